@@ -1,14 +1,8 @@
-"""Work on runs of rows that fit the cache, on several threads."""
+"""Cutting a matrix into runs of rows that fit the cache, for threads to share."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from softmaxbook.linear.validation import Matrix
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 BLOCK_ENTRIES = 2**18
 
@@ -24,14 +18,3 @@ def row_blocks(X: Matrix, threads: int, extra: int = 1, least: int = 0) -> list[
     threads = min(threads, math.ceil(4 * blocks))
     rows = math.ceil(m / (threads * math.ceil(blocks / threads)))
     return [slice(start, start + rows) for start in range(0, m, rows)]
-
-
-def map_threads(
-    function: Callable[[Item], Result], items: Sequence[Item], threads: int
-) -> Iterator[Result]:
-    """Do as `map` does, starting threads only if there is work to share."""
-    if min(threads, len(items)) <= 1:
-        yield from map(function, items)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(function, items)

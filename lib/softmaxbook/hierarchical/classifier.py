@@ -10,8 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from softmaxbook._threads import map_threads
 from softmaxbook.hierarchical import search
-from softmaxbook.hierarchical.blocks import map_threads, row_blocks
+from softmaxbook.hierarchical.blocks import row_blocks
 from softmaxbook.hierarchical.features import Scaling
 from softmaxbook.hierarchical.fitting import arrays, fit_weights
 from softmaxbook.hierarchical.kernels import hidden_layer
@@ -151,7 +152,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
         scaling = Scaling.of(features, threads)
         blocks = row_blocks(features, threads)
         parts = map_threads(lambda rows: scaling(features[rows]), blocks, threads)
-        scaled = sparse.vstack(list(parts), format="csr")
+        scaled = sparse.vstack(parts, format="csr")
         tree = _build_tree(kind, scaled, classes, labels, rng)
         weights, losses = fit_weights(
             scaled,
@@ -280,7 +281,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
             use(rows, hidden)
 
         threads = thread_count(self.n_jobs)
-        list(map_threads(run, row_blocks(X, threads, extra=nodes), threads))
+        map_threads(run, row_blocks(X, threads, extra=nodes), threads)
 
 
 def _build_tree(

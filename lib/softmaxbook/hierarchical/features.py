@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from softmaxbook.hierarchical.blocks import map_threads, row_blocks
+from softmaxbook._threads import map_threads
+from softmaxbook.hierarchical.blocks import row_blocks
 from softmaxbook.linear.validation import Matrix
 
 # A column is centred if more than this share of it is not zero.
@@ -53,7 +54,7 @@ class Scaling:
 
         # A block's totals are as long as a row is wide, so wide matrices get large blocks.
         blocks = row_blocks(X, threads, least=16 * n)
-        measures = np.array(list(map_threads(measure, blocks, threads)))
+        measures = np.array(map_threads(measure, blocks, threads))
         uses, sizes = measures[:, :2].sum(axis=0)
         spreads = np.divide(sizes, uses, out=np.full(n + 1, np.inf), where=uses > 0)
         if len(wild := np.flatnonzero(measures[:, 2].max(axis=0) / WILD > spreads)):

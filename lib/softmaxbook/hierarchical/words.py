@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from softmaxbook.hierarchical.blocks import map_threads
+from softmaxbook._threads import map_threads
 from softmaxbook.linear.validation import Matrix
 from softmaxbook.sgd.parameters import thread_count
 
@@ -84,7 +84,7 @@ class WordCounter(TransformerMixin, BaseEstimator):
             return self._count(part, pc.index_in(part.values, self.words_))
 
         parts = map_threads(count, range(0, max(len(texts), 1), size), threads)
-        return sparse.vstack(list(parts), format="csr")
+        return sparse.vstack(parts, format="csr")
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Return the word of each column."""

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import DTypeLike, NDArray
 
+from softmaxbook._threads import map_threads
+
 from ._inputs import Array
 from ._reductions import BLOCK_BYTES, FEW, WHOLE_BYTES
 from ._rows import RowError
-from ._threads import share_out
+from ._threads import threads_for
 
 # Transposing fewer rows than this costs more than it saves.
 MANY = 400
@@ -43,7 +45,9 @@ def by_entries(formula: Callable[[Array], Array], z: Array) -> Array:
     def fill(block: Block) -> None:
         result[block] = formula(_widen(z[block]))
 
-    share_out(fill, _blocks(z[..., None], BLOCK_BYTES // max(z.itemsize, 4)), z.nbytes)
+    map_threads(
+        fill, _blocks(z[..., None], BLOCK_BYTES // max(z.itemsize, 4)), threads_for(z.nbytes)
+    )
     return result
 
 
@@ -122,7 +126,7 @@ def _by_blocks(
                 results.setdefault(place, np.empty_like(first, dtype, shape=shape))
             results[place][block] = part
 
-    share_out(fill, _blocks(first, rows), first.nbytes)
+    map_threads(fill, _blocks(first, rows), threads_for(first.nbytes))
     return list(results.values())
 
 

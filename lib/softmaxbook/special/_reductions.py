@@ -7,8 +7,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from softmaxbook._threads import map_threads
+
 from ._inputs import Array
-from ._threads import share_out
+from ._threads import threads_for
 
 # An array of this size, with a formula's few temporaries, stays in the processor's cache.
 BLOCK_BYTES = 2**19
@@ -78,7 +80,7 @@ def sum_in_pieces(formula: Callable[..., Sums], *arrays: Array) -> Sums | Array:
     length = first.shape[-1]
     width = max(length * BLOCK_BYTES // first.nbytes // RUN, 1) * RUN
     pieces = [[x[..., k : k + width] for x in arrays] for k in range(0, length, width)]
-    parts = share_out(lambda piece: formula(*piece), pieces, first.nbytes)
+    parts = map_threads(lambda piece: formula(*piece), pieces, threads_for(first.nbytes))
     return row_sum(np.moveaxis(np.array(parts)[..., 0], 0, -1))
 
 
