@@ -4,13 +4,13 @@ They are WordSim-353 (Finkelstein et al., 2002), SimLex-999 (Hill et al., 2015) 
 questions (Mikolov et al., 2013). A pair or a question with an unknown word is left out.
 """
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from gensim.test.utils import datapath
 from numpy.typing import NDArray
 from scipy.stats import spearmanr
+
+from softmaxbook.book.data.ratings import WORDSIM, rated_pairs, records
 
 Vectors = NDArray[np.float32]
 
@@ -29,29 +29,20 @@ def quality(words: list[str], vectors: Vectors) -> Quality:
     rows = {word: row for row, word in enumerate(words)}
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     return Quality(
-        _correlation("wordsim353.tsv", rows, units),
+        _correlation(WORDSIM, rows, units),
         _correlation("simlex999.txt", rows, units),
         _analogies(rows, units),
     )
 
 
-def _records(name: str) -> list[list[str]]:
-    lines = Path(datapath(name)).read_text(encoding="utf-8").lower().splitlines()
-    return [line.split() for line in lines if not line.startswith(("#", ":"))]
-
-
 def _correlation(name: str, rows: dict[str, int], units: Vectors) -> float:
-    pairs = [
-        (units[rows[a]] @ units[rows[b]], float(rating))
-        for a, b, rating in _records(name)
-        if a in rows and b in rows
-    ]
+    pairs = [(units[rows[a]] @ units[rows[b]], rating) for a, b, rating in rated_pairs(name, rows)]
     return float(spearmanr(pairs).statistic)
 
 
 def _analogies(rows: dict[str, int], units: Vectors) -> float:
-    records = _records("questions-words.txt")
-    questions = np.array([[rows[w] for w in four] for four in records if rows.keys() >= set(four)])
+    fours = records("questions-words.txt")
+    questions = np.array([[rows[w] for w in four] for four in fours if rows.keys() >= set(four)])
     solved = 0
     for block in np.array_split(questions, 1 + len(questions) // 256):
         a, b, c, answer = block.T

@@ -21,7 +21,7 @@ PASSAGE = 100
 Dated = tuple[sparse.csr_array, NDArray[np.int64]]
 
 
-class Examples(NamedTuple):
+class NextWords(NamedTuple):
     """One-hot rows for the words before each label, the labels, and those words in shape (m, 2)."""
 
     X: sparse.csr_array
@@ -29,7 +29,7 @@ class Examples(NamedTuple):
     contexts: NDArray[np.str_]
 
 
-def next_words(classes: int = 300, rows: int = 25_000) -> tuple[Examples, Examples]:
+def next_words(classes: int = 300, rows: int = 25_000) -> tuple[NextWords, NextWords]:
     """Predict a word from the two before it: four fifths of `rows` to train on, the rest held out.
 
     The labels are the commonest `classes` words of the latest addresses; a rarer word serves only
@@ -48,8 +48,8 @@ def next_words(classes: int = 300, rows: int = 25_000) -> tuple[Examples, Exampl
     encoder = OneHotEncoder(min_frequency=3, handle_unknown="infrequent_if_exist")
     encoder.fit(train[:, :-1])
 
-    def examples(part: NDArray[np.str_]) -> Examples:
-        return Examples(
+    def examples(part: NDArray[np.str_]) -> NextWords:
+        return NextWords(
             sparse.csr_array(encoder.transform(part[:, :-1])), part[:, -1], part[:, :-1]
         )
 
