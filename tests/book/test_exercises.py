@@ -3,8 +3,7 @@ import pytest
 import sympy
 
 from softmaxbook import special
-from softmaxbook.book import exercises
-from softmaxbook.book.exercises import CodeIt, DeriveIt, FindTheWrongStep
+from softmaxbook.book.exercises import CodeIt, DeriveIt, FindTheWrongStep, derive_it, marking
 from softmaxbook.book.notation import sigma
 from softmaxbook.book.notation.layer import a, i, k, o, z
 from softmaxbook.proof import Result, StepError, Sum, diff, exp, log, scalar
@@ -34,7 +33,7 @@ plain = sympy.Symbol("u", real=True)
 def test_derive_it(answer, status):
     mark = slope.mark(answer)
     assert mark.status == status
-    assert exercises.HEADINGS[status][1] in mark._repr_html_()
+    assert marking.HEADINGS[status][1] in mark._repr_html_()
 
 
 def test_a_wrong_formula_gets_a_counterexample():
@@ -45,7 +44,7 @@ def test_a_wrong_formula_gets_a_counterexample():
 
 def test_undecided_is_not_called_wrong(monkeypatch):
     unsure = Result("undecided", u > 0, reason="out of time")
-    monkeypatch.setattr(exercises, "check", lambda *_, **__: unsure)
+    monkeypatch.setattr(derive_it, "check", lambda *_, **__: unsure)
     assert slope.mark(u).status == "undecided"
 
 
@@ -65,13 +64,17 @@ def test_confirm_fails_for_a_wrong_solution_and_for_a_right_decoy():
         slope.confirm(right, rejects=[right])
 
 
+def right_loss(z, o):
+    return special.cross_entropy([z], [o])[0]
+
+
 loss = CodeIt(-log(a(o)), [z, o], [([1, 2, 3], 0), ([0, 800], 0), ([45, 0], 0)])
 
 
 @pytest.mark.parametrize(
     ("function", "status", "words"),
     [
-        (lambda z, o: special.cross_entropy([z], [o])[0], "correct", "all 3 inputs"),
+        (right_loss, "correct", "all 3 inputs"),
         (lambda z, o: special.log_softmax(z)[o], "wrong", "z = [1, 2, 3], o = 0"),
         (
             lambda z, o: -np.log(special.softmax(z)[o]),
@@ -82,11 +85,20 @@ loss = CodeIt(-log(a(o)), [z, o], [([1, 2, 3], 0), ([0, 800], 0), ([45, 0], 0)])
         (lambda z, o: special.cross_entropy([z], [o]), "wrong", "it returns [2.4"),
         (lambda z: z, "wrong", "raises TypeError"),
         (lambda z, o: None, "unanswered", "notebook"),
+        (lambda z, o: right_loss(z, o) if len(z) == 3 else None, "wrong", "returns nothing"),
+        (lambda z, o: right_loss(z, o) + np.complex128(1j), "wrong", "not real numbers"),
+        (lambda z, o: str(right_loss(z, o)), "wrong", "not real numbers"),
+        (lambda z, o: (z, o), "wrong", "not real numbers"),
     ],
 )
 def test_code_it_shows_the_first_failing_input(function, status, words):
     mark = loss.mark(function)
     assert (mark.status, words in mark.detail) == (status, True), mark
+
+
+def test_code_it_needs_a_case():
+    with pytest.raises(ValueError, match="no cases"):
+        CodeIt(sigma(u), [u], [])
 
 
 def test_a_puzzle_has_exactly_one_false_step():

@@ -85,14 +85,21 @@ def agreement(
     ------
     AssertionError
         If they differ by more than 1e-10 (relative to the value, where that is above 1).
+    ValueError
+        If the formula is so small or so large at these values that wrong code would pass.
     """
     expected, computed = numbers(proved.results[part], values, over), np.asarray(computed)
     problem = f"{name} disagrees with '{proved.id}'"
     if computed.shape != expected.shape:
         raise AssertionError(f"{problem}: its shape is {computed.shape}, not {expected.shape}.")
-    if not expected.any():
-        raise ValueError(f"'{proved.id}' is 0 at these values, where a wrong sign would pass.")
-    close = np.abs(computed - expected) <= TOLERANCE * np.maximum(1, np.abs(expected))
+    if np.isinf(expected).any():
+        raise ValueError(f"'{proved.id}' overflows at these values, where any number would pass.")
+    slack = TOLERANCE * np.maximum(1, np.abs(expected))
+    if np.all(np.abs(expected) <= slack):
+        raise ValueError(
+            f"'{proved.id}' is within {TOLERANCE:g} of 0 at these values, where a wrong sign would pass."
+        )
+    close = np.abs(computed - expected) <= slack
     if not close.all():
         entry = tuple(np.argwhere(~close)[0].tolist())
         raise AssertionError(
