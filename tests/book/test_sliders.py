@@ -33,6 +33,24 @@ def test_each_position_is_a_whole_drawing_and_shares_what_does_not_move(page):
     assert sum(map(len, table["parts"])) < 2 * len(drawings[0])
 
 
+@pytest.mark.parametrize("tops", [[1, 1, 1], [1, 90_000, 90_000, 1]])
+def test_each_position_is_laid_out_as_it_would_be_alone(monkeypatch, tops):
+    monkeypatch.setattr(sliders, "display", lambda bundle, raw: None)
+
+    def places(values):
+        panels = []
+
+        def up_to(top):
+            panels.append(figures.panel("across", "up"))
+            panels[-1].set(ylim=(0, top))
+            return panels[-1], ""
+
+        sliders.slider(up_to, values, label="", caption="", alt="")
+        return [axes.get_position().bounds for axes in panels]
+
+    assert places(tops) == [places([top])[0] for top in tops]
+
+
 def test_words_stay_text(page):
     assert page.find("b") is None
     assert (page.output.text, page.svg["aria-label"]) == (f"{WORDS} 3", WORDS)

@@ -2,11 +2,13 @@
 
 import io
 from collections.abc import Sequence
+from typing import cast
 
 import matplotlib as mpl
 from cycler import cycler
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -41,7 +43,13 @@ def panel(
     xlabel: str = "", ylabel: str = "", title: str = "", size: tuple[float, float] = WIDE
 ) -> Axes:
     """Return new axes, alone in their figure. Only `figure` and `slider` display them."""
-    return Figure(figsize=size).add_subplot(xlabel=xlabel, ylabel=ylabel, title=title)
+    canvas = Figure(figsize=size, facecolor="white")
+    return canvas.add_subplot(xlabel=xlabel, ylabel=ylabel, title=title)
+
+
+def canvas_of(axes: Axes) -> Figure:
+    """Return the figure that holds a panel."""
+    return cast(Figure, axes.get_figure(root=True))
 
 
 def figure(*panels: Axes, caption: str, alt: str | Sequence[str]) -> None:
@@ -53,8 +61,7 @@ def figure(*panels: Axes, caption: str, alt: str | Sequence[str]) -> None:
     if len(descriptions) != len(panels):
         raise ValueError(f"{len(panels)} panels need as many alt texts, not {len(descriptions)}.")
     for axes, description in zip(panels, descriptions, strict=True):
-        canvas = axes.get_figure(root=True)
-        assert canvas is not None
+        canvas = canvas_of(axes)
         width, height = (round(PIXELS_PER_INCH * side) for side in canvas.get_size_inches())
         display(
             {"image/png": _png(canvas), "text/plain": "<figure>"},
@@ -66,10 +73,9 @@ def figure(*panels: Axes, caption: str, alt: str | Sequence[str]) -> None:
 
 def _png(canvas: Figure) -> bytes:
     """Twice the screen's resolution, in few colours, since the notebook stores it."""
-    full, small = io.BytesIO(), io.BytesIO()
-    canvas.savefig(full, format="png", dpi=2 * PIXELS_PER_INCH, facecolor="white")
-    picture = Image.open(full).convert("RGB")
-    picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        small, format="png", optimize=True
-    )
-    return small.getvalue()
+    canvas.set_dpi(2 * PIXELS_PER_INCH)
+    # savefig would draw everything twice.
+    pixels, size = FigureCanvasAgg(canvas).print_to_buffer()
+    picture, png = Image.frombytes("RGBA", size, pixels).convert("RGB"), io.BytesIO()
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(png, "png")
+    return png.getvalue()

@@ -14,8 +14,10 @@ from typing import TypeVar
 import matplotlib as mpl
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
 
-from softmaxbook.book.figures import PIXELS_PER_INCH
+from softmaxbook.book.figures import PIXELS_PER_INCH, canvas_of
 from softmaxbook.book.page import say
 
 Value = TypeVar("Value")
@@ -55,9 +57,13 @@ def slider(
     """
     parts: dict[str, int] = {}
     frames = []
+    last = None
     for value in values:
         axes, reading = draw(value)
-        view, fragments = _svg(axes, salt=label + alt)
+        if last is not None:
+            _keep_layout(last, axes)
+        view, fragments = _svg(canvas_of(axes), salt=label + alt)
+        last = axes
         frames.append((reading, [parts.setdefault(part, len(parts)) for part in fragments]))
     pool = list(parts)
     reading, still = frames[start]
@@ -78,12 +84,23 @@ def slider(
     say(caption)
 
 
-def _svg(axes: Axes, salt: str) -> tuple[str, list[str]]:
+def _keep_layout(last: Axes, axes: Axes) -> None:
+    """Put a panel where the last one was, if their frames match: laying out is slow."""
+
+    def frame(panel: Axes) -> tuple[object, ...]:
+        words = panel.get_title(), panel.get_xlabel(), panel.get_ylabel()
+        return words, panel.get_xlim(), panel.get_ylim()
+
+    if frame(axes) == frame(last) and canvas_of(axes).axes == [axes]:
+        canvas_of(axes).set_layout_engine("none")
+        axes.set_position(last.get_position(original=True))
+
+
+def _svg(canvas: Figure, salt: str) -> tuple[str, list[str]]:
     """Return the view box of a drawing, and its contents cut at the start of each artist."""
-    canvas, drawing = axes.get_figure(root=True), io.StringIO()
-    assert canvas is not None
+    drawing = io.StringIO()
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": salt}):
-        canvas.savefig(drawing, format="svg", facecolor="white")
+        FigureCanvasSVG(canvas).print_svg(drawing)  # savefig would draw everything twice.
     source = " ".join(drawing.getvalue().split())
     view = source.partition('viewBox="')[2].partition('"')[0]
     # The first <defs> holds a style rule that would apply to the whole page.

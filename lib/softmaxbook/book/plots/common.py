@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from softmaxbook.book.figures import BLUE, GREY, INK, PALETTE, RED, SIGNED, panel
 
 Numbers = NDArray[np.floating]
+Labels = NDArray[np.integer]
+Curve = Callable[[Numbers], Numbers]
 Point = tuple[float, float]
 MARKERS = "o^sDvP*X"
 
 
 def scatter_classes(
-    axes: Axes, points: Numbers, labels: NDArray[np.integer], names: Sequence[str], area: float = 14
+    axes: Axes, points: Numbers, labels: Labels, names: Sequence[str], area: float = 14
 ) -> None:
     """Draw points in the plane, with a colour and a shape for each class."""
     for label, name in enumerate(names):
@@ -22,9 +24,7 @@ def scatter_classes(
         axes.plot(*points[labels == label].T, linestyle="", label=name, markeredgewidth=0, **style)
 
 
-def over_plane(
-    axes: Axes, function: Callable[[Numbers], Numbers], steps: int = 200
-) -> tuple[Numbers, Numbers, Numbers]:
+def over_plane(axes: Axes, function: Curve, steps: int = 200) -> tuple[Numbers, Numbers, Numbers]:
     """Evaluate `function` on a grid that fills the axes, ready for `contour`."""
     across, up = np.meshgrid(
         *(np.linspace(*ends, steps) for ends in (axes.get_xlim(), axes.get_ylim()))
@@ -32,7 +32,7 @@ def over_plane(
     return across, up, function(np.c_[across.ravel(), up.ravel()]).reshape(across.shape)
 
 
-def shade_boundary(axes: Axes, score: Callable[[Numbers], Numbers]) -> None:
+def shade_boundary(axes: Axes, score: Curve) -> None:
     """Draw the curve where `score` is 0, and tint each side in the colour of its class."""
     grid = over_plane(axes, score)
     axes.contourf(*grid, levels=[-np.inf, 0, np.inf], colors=[BLUE, RED], alpha=0.08)

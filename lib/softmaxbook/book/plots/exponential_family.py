@@ -1,15 +1,14 @@
 """Figures for "The exponential family and the recipe"."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from softmaxbook.book.figures import BLUE, GREEN, GREY, INK, NARROW, RED, SKY, panel
-from softmaxbook.book.plots.common import Numbers, arrow, box, diagram
+from softmaxbook.book.plots.common import Curve, Numbers, arrow, box, diagram
 
-Curve = Callable[[Numbers], Numbers]
 FAMILY_STYLES = {"Gaussian": (BLUE, "--"), "Bernoulli": (GREEN, "-"), "Poisson": (RED, "-")}
 
 

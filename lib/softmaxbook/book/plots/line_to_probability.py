@@ -1,17 +1,13 @@
 """Figures for "From a line to a probability"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
 from softmaxbook.book.figures import GREEN, GREY, INK, NARROW, WIDE, panel
-from softmaxbook.book.plots.common import Numbers, scatter_classes, shade_boundary
+from softmaxbook.book.plots.common import Curve, Labels, Numbers, scatter_classes, shade_boundary
 from softmaxbook.special import sigmoid
-
-Curve = Callable[[Numbers], Numbers]
-Labels = NDArray[np.integer]
 
 
 def tumour_fits(

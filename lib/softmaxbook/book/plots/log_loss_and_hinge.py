@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
 from softmaxbook.book.figures import GREEN, GREY, INK, NARROW, PURPLE, WIDE, panel
-from softmaxbook.book.plots.common import Numbers, scatter_classes
+from softmaxbook.book.plots.common import Labels, Numbers, scatter_classes
 from softmaxbook.special import log_sigmoid
 
 Fits = Mapping[str, Numbers]
@@ -31,7 +30,7 @@ def losses() -> Axes:
 
 def boundaries(
     points: Numbers,
-    labels: NDArray[np.integer],
+    labels: Labels,
     fits: Fits,
     before: Fits | None = None,
     added: Numbers | None = None,

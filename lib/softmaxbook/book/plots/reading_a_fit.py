@@ -9,8 +9,7 @@ from scipy.stats import norm
 from sklearn import metrics
 
 from softmaxbook.book.figures import BLUE, GREEN, GREY, INK, NARROW, PURPLE, RED, SKY, panel
-from softmaxbook.book.plots.common import Numbers, scatter_classes
-from softmaxbook.book.plots.line_to_probability import Curve, Labels
+from softmaxbook.book.plots.common import Curve, Labels, Numbers, scatter_classes
 
 # Separated data fitted with no penalty, with weight decay, and with Firth's correction.
 CURES = (INK, "-"), (GREEN, "--"), (PURPLE, "-.")

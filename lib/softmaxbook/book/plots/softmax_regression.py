@@ -5,13 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from numpy.typing import NDArray
 
 from softmaxbook.book.figures import BLUE, GREY, INK, NARROW, PALETTE, RED, WIDE, panel
-from softmaxbook.book.plots.common import Numbers, Point, over_plane, scatter_classes
-
-Model = Callable[[Numbers], Numbers]
-Labels = NDArray[np.integer]
+from softmaxbook.book.plots.common import Curve, Labels, Numbers, Point, over_plane, scatter_classes
 
 
 def classes(
@@ -34,7 +30,7 @@ def classes(
 def regions(
     points: Numbers,
     labels: Labels,
-    probabilities: Model,
+    probabilities: Curve,
     features: tuple[str, str],
     names: Sequence[str],
     title: str = "",
@@ -47,7 +43,7 @@ def regions(
     return axes
 
 
-def _shade_class(axes: Axes, probabilities: Model, label: int, colour: str) -> None:
+def _shade_class(axes: Axes, probabilities: Curve, label: int, colour: str) -> None:
     def lead(grid: Numbers) -> Numbers:
         logs = np.log(probabilities(grid))
         return logs[:, label] - np.delete(logs, label, axis=1).max(axis=1)

@@ -5,10 +5,28 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
-from numpy.typing import NDArray
 
-from softmaxbook.book.figures import BLUE, GREEN, GREY, INK, NARROW, PALETTE, RED, SIGNED, panel
-from softmaxbook.book.plots.common import Numbers, arrow, box, diagram, over_plane, scatter_classes
+from softmaxbook.book.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    NARROW,
+    PALETTE,
+    RED,
+    SIGNED,
+    canvas_of,
+    panel,
+)
+from softmaxbook.book.plots.common import (
+    Labels,
+    Numbers,
+    arrow,
+    box,
+    diagram,
+    over_plane,
+    scatter_classes,
+)
 
 CORNERS = np.array([[0.5, 0.75**0.5], [0, 0], [1, 0]])
 
@@ -71,8 +89,7 @@ def _ten_images(
         place = (left, left + 8, bottom, bottom + 8)
         axes.imshow(row.reshape(8, 8), colours, vmin=ends[0], vmax=ends[1], extent=place)
         axes.text(left + 4, bottom + 8.5, str(digit), ha="center")
-    assert axes.figure is not None
-    axes.figure.colorbar(axes.images[0], label=meaning, location="bottom", shrink=0.7)
+    canvas_of(axes).colorbar(axes.images[0], label=meaning, location="bottom", shrink=0.7)
     return axes
 
 
@@ -101,7 +118,7 @@ def distance_to_hyperplane() -> Axes:
     return axes
 
 
-def _plane(points: Numbers, labels: NDArray[np.integer], names: Sequence[str], title: str) -> Axes:
+def _plane(points: Numbers, labels: Labels, names: Sequence[str], title: str) -> Axes:
     axes = panel("alcohol (standardised)", "flavanoids (standardised)", title, (3.4, 3.4))
     axes.set(xlim=(-3.2, 3.2), ylim=(-3.2, 3.2), aspect="equal")
     scatter_classes(axes, points, labels, names, area=9)
@@ -109,7 +126,7 @@ def _plane(points: Numbers, labels: NDArray[np.integer], names: Sequence[str], t
 
 
 def hyperplanes(
-    points: Numbers, labels: NDArray[np.integer], names: Sequence[str], W: Numbers, b: Numbers
+    points: Numbers, labels: Labels, names: Sequence[str], W: Numbers, b: Numbers
 ) -> Axes:
     """Each class's line of zero score, with its weight vector standing on it."""
     axes = _plane(points, labels, names, "Where each score is 0")
@@ -125,9 +142,7 @@ def hyperplanes(
     return axes
 
 
-def regions(
-    points: Numbers, labels: NDArray[np.integer], names: Sequence[str], W: Numbers, b: Numbers
-) -> Axes:
+def regions(points: Numbers, labels: Labels, names: Sequence[str], W: Numbers, b: Numbers) -> Axes:
     """The part of the plane where each class has the largest score."""
     axes = _plane(points, labels, names, "Where each score is largest")
     winners = over_plane(axes, lambda grid: np.argmax(grid @ W + b, axis=1), steps=500)
