@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -39,6 +40,22 @@ def test_copy_never_overwrites(tmp_path):
     assert files(tmp_path) == {Path("_toc.yml"): b"mine"}
 
 
+def test_copy_does_not_write_through_a_dangling_link(tmp_path):
+    (tmp_path / "_toc.yml").symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(SystemExit, match=r"already holds _toc\.yml"):
+        main(["copy", str(tmp_path)])
+
+
+def test_a_failed_copy_leaves_nothing_in_the_way(tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError("No space left")
+
+    monkeypatch.setattr(shutil, "copytree", full)
+    with pytest.raises(SystemExit, match="No space left"):
+        main(["copy", str(tmp_path)])
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_copy_refuses_a_file_and_its_own_source(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="exists"):
@@ -74,6 +91,7 @@ def test_refresh_stores_the_same_outputs_every_time(tmp_path, monkeypatch):
     printed, listed = (cell.outputs for cell in nbformat.read(path, as_version=4).cells)
     assert [output.text for output in printed] == ["1\n2\n"]
     assert listed[0].data["text/plain"] == "['page.ipynb']"
+    path.write_bytes(b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"))  # As Windows may save it.
     main(["refresh", str(path)])
     assert path.read_bytes() == saved
 
@@ -102,11 +120,13 @@ def test_a_failed_refresh_leaves_the_notebook_whole(tmp_path, source, message):
         (["absent.ipynb"], "No such notebook: absent.ipynb"),
         (["notes.txt"], "notes.txt is not a notebook"),
         (["other.json"], "other.json is not a notebook"),
+        (["list.json"], "list.json is not a notebook"),
     ],
 )
 def test_refresh_names_what_it_cannot_use(tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
     Path("notes.txt").write_text("words")
     Path("other.json").write_text("{}")
+    Path("list.json").write_text("[]")
     with pytest.raises(SystemExit, match=message):
         main(["refresh", *arguments])

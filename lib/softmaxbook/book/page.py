@@ -20,7 +20,7 @@ def say(markdown: str) -> None:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Display a table. Format its numbers first, to as many digits as every processor agrees on."""
     lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
-    cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
+    cells = ([str(cell).replace("|", r"\|").replace("\n", " ") for cell in line] for line in lines)
     say("\n".join(f"| {' | '.join(line)} |" for line in cells))
 
 

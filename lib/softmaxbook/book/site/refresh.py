@@ -20,8 +20,9 @@ PORTABLE_METADATA = {
 def refresh(path: Path) -> None:
     """Run every cell in a new kernel and save the outputs; on failure, change nothing."""
     try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    # nbformat raises AttributeError for JSON that is not an object.
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise BookError(f"{path} is not a notebook: {error}") from error
     client = NotebookClient(
         notebook,
