@@ -1,3 +1,4 @@
+import shlex
 import shutil
 import zipfile
 from pathlib import Path
@@ -31,6 +32,12 @@ def test_copy_writes_the_books_sources(tmp_path):
     copied = files(tmp_path / "new" / "book")
     assert Path("chapters/references.bib") in copied
     assert copied == files(ROOT)
+
+
+def test_the_suggested_command_names_a_folder_with_a_space(tmp_path, capsys):
+    main(["copy", str(tmp_path / "my book")])
+    command = capsys.readouterr().out.splitlines()[-1]
+    assert shlex.split(command) == ["jupyter-book", "build", "-W", str(tmp_path / "my book")]
 
 
 def test_copy_never_overwrites(tmp_path):

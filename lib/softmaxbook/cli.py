@@ -4,6 +4,7 @@ Each command imports what it needs when it runs, so that `copy` works without th
 """
 
 import argparse
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -17,8 +18,8 @@ INSTALL_EXTRA = "pip install 'softmaxbook[book]'"
 
 def copy(arguments: argparse.Namespace) -> None:
     """Write the book's sources to a new folder."""
-    folder = arguments.folder
-    copy_sources(folder)
+    copy_sources(arguments.folder)
+    folder = shlex.quote(arguments.folder.as_posix())
     print(
         f"Copied the book to {folder}. With the book extra ({INSTALL_EXTRA}):\n"
         f"  jupyter lab {folder}\n"
