@@ -70,5 +70,6 @@ def dated_passages() -> tuple[Dated, Dated]:
     train, test, y, y_test = train_test_split(
         passages, np.array(years), stratify=years, random_state=0
     )
-    weigh = TfidfVectorizer(analyzer=list, min_df=5, sublinear_tf=True).fit(train).transform
-    return (sparse.csr_array(weigh(train)), y), (sparse.csr_array(weigh(test)), y_test)
+    weights = TfidfVectorizer(analyzer=list, min_df=5, sublinear_tf=True)
+    X = weights.fit_transform(train).sorted_indices()
+    return (sparse.csr_array(X), y), (sparse.csr_array(weights.transform(test)), y_test)
