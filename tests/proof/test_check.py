@@ -23,7 +23,7 @@ from sympy import (
 from softmaxbook.proof import checking
 from softmaxbook.proof.checking import UnsoundError, check
 from softmaxbook.proof.prover import Attempt
-from tests.proof.claims import CLAIMS, K, classes, i, j, k, m
+from tests.proof.claims.syllabus import CLAIMS, K, classes, i, j, k, m
 from tests.proof.search.oracle import arguments, value_at
 
 x, y = symbols("x y")

@@ -37,7 +37,7 @@ from softmaxbook.proof.checking import check
 from softmaxbook.proof.reading import read, statement_of
 from softmaxbook.proof.search import evaluate
 from softmaxbook.proof.verbatim import build
-from tests.proof.claims import K, classes, i, j, k
+from tests.proof.claims.syllabus import K, classes, i, j, k
 
 x, y = symbols("x y")
 z, A = IndexedBase("z"), MatrixSymbol("A", 2, 2)

@@ -10,7 +10,7 @@ from softmaxbook.proof import checking
 from softmaxbook.proof.checking import check
 from softmaxbook.proof.deadline import Deadline
 from softmaxbook.proof.search.hunt import Hunt
-from tests.proof.claims import K, k
+from tests.proof.claims.syllabus import K, k
 
 x, y = symbols("x y")
 

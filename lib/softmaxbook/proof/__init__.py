@@ -2,6 +2,11 @@
 
 `check` takes plain SymPy. The other names build formulas that keep the order in which they were
 typed, for `Derivation` to print; the two kinds mix freely.
+
+- Writing: `formula`, `functions` and `derivation` build trees of the nodes in `written`.
+- Checking: `reading` and `normalising` make a `claim`, and `checking` gives it to `prover` and to
+  `search`, under a `deadline`.
+- Printing: `tex` and `text` print a formula, `wording` a verdict, and `display` a whole result.
 """
 
 from softmaxbook.proof.checking import check

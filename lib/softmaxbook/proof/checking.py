@@ -8,11 +8,10 @@ from sympy import Basic, Idx, Ne
 from sympy.logic.boolalg import Boolean
 
 from softmaxbook.proof import verbatim
-from softmaxbook.proof.claim import Claim
+from softmaxbook.proof.claim import Claim, UnsupportedError
 from softmaxbook.proof.deadline import Deadline
-from softmaxbook.proof.growth import is_explosive
-from softmaxbook.proof.normal import UnsupportedError
 from softmaxbook.proof.prover import STEPS, prove
+from softmaxbook.proof.prover.growth import is_explosive
 from softmaxbook.proof.reading import hypotheses_of, indices_of, read, statement_of
 from softmaxbook.proof.result import Result
 from softmaxbook.proof.search.hunt import Hunt

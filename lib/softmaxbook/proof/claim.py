@@ -1,15 +1,21 @@
 """A claim in the one form that the prover and the counterexample search both read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sympy import Basic, Expr, Idx
+from sympy import Basic, Expr, Idx, IndexedBase, S, Symbol
 from sympy.logic.boolalg import Boolean
 
-from softmaxbook.proof.normal import nodes
-
 Relation = Literal["==", "<=", "<", ">=", ">"]
+
+MAX_NODES = 50_000
+MAX_DEPTH = 120
+INFINITIES = (S.Infinity, S.NegativeInfinity)
+
+
+class UnsupportedError(ValueError):
+    """The input is well formed, but beyond the checker."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,26 @@ class Claim:
             for each in conditions
         )
         return replace(self, given=(*self.given, *more))
+
+
+def nodes(tree: Basic) -> Iterator[Basic]:
+    """Every node, parents first. It stops at a tree too large or too deep to work on."""
+    stack = [(tree, 0)]
+    for _ in range(MAX_NODES):
+        if not stack:
+            return
+        node, depth = stack.pop()
+        if depth > MAX_DEPTH:
+            raise UnsupportedError(f"the expression is nested more than {MAX_DEPTH} levels deep")
+        yield node
+        if not isinstance(node, (Idx, IndexedBase)):
+            stack.extend((arg, depth + 1) for arg in reversed(node.args))
+    raise UnsupportedError(f"the expression has more than {MAX_NODES:,} nodes")
+
+
+def is_size(variable: Basic) -> bool:
+    """Whether a variable is a positive integer symbol."""
+    return isinstance(variable, Symbol) and bool(variable.is_integer and variable.is_positive)
 
 
 def free_indices(tree: Basic) -> list[Idx]:

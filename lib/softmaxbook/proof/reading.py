@@ -6,8 +6,8 @@ from sympy import And, Basic, Eq, Expr, Idx, Indexed, Product, S, Sum, Symbol, S
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
-from softmaxbook.proof.claim import Claim, Hypothesis, free_indices
-from softmaxbook.proof.normal import Normaliser, nodes, refuse_malformed
+from softmaxbook.proof.claim import Claim, Hypothesis, free_indices, nodes
+from softmaxbook.proof.normalising import Normaliser, refuse_malformed
 from softmaxbook.proof.written import unfold
 
 

@@ -9,7 +9,7 @@ from sympy import Basic, S
 from sympy.core.relational import Relational
 
 from softmaxbook.proof import written
-from softmaxbook.proof.rewriting import as_written
+from softmaxbook.proof.as_written import as_written
 from softmaxbook.proof.verbatim import replace
 
 RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}

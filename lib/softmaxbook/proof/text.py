@@ -7,7 +7,7 @@ from sympy import Basic
 from sympy.core.relational import Relational
 
 from softmaxbook.proof import written
-from softmaxbook.proof.rewriting import as_written
+from softmaxbook.proof.as_written import as_written
 
 # The sign, how tightly it binds, and how tightly its left and right operands have to.
 _INFIX: dict[type, tuple[str, int, int, int]] = {

@@ -13,6 +13,7 @@ import sympy
 from sympy import Basic, Expr, Idx, Indexed, Symbol
 
 from softmaxbook.proof import verbatim
+from softmaxbook.proof.claim import is_size
 from softmaxbook.proof.reading import general_indices
 from softmaxbook.proof.written import Named, named, unfold
 
@@ -51,7 +52,7 @@ def _scope(results: Sequence["Result"], style: Style) -> str:
     arrays = {entry.base.name: entry.base for entry in plain.atoms(Indexed)}
     symbols = {s.name: s for s in plain.free_symbols | ends.free_symbols if isinstance(s, Symbol)}
     variables = _by_name((symbols | arrays).values())
-    sizes = [s for s in variables if isinstance(s, Symbol) and s.is_integer and s.is_positive]
+    sizes = [s for s in variables if is_size(s)]
     others = sorted((s for s in variables if s not in sizes), key=_kind)
 
     def listed(group: Iterable[Basic]) -> str:

@@ -9,11 +9,10 @@ from collections.abc import Callable
 from typing import ClassVar
 
 import sympy
-from sympy import Basic, Dummy, Expr, Indexed, S
+from sympy import Basic, Dummy, Expr, Indexed
 from sympy.core.symbol import Str
-from sympy.functions.elementary.piecewise import ExprCondPair
 
-from softmaxbook.proof.verbatim import build
+from softmaxbook.proof.verbatim import build, indicator, logarithm, negative, piecewise, quotient
 
 
 class Written(Expr):
@@ -37,24 +36,16 @@ def _unevaluated(operation: Callable[..., Expr]) -> Callable[..., Expr]:
     return staticmethod(lambda *operands: operation(*operands, evaluate=False))
 
 
-def _negative(operand: Expr) -> Expr:
-    return -operand if operand.is_Number else sympy.Mul(S.NegativeOne, operand, evaluate=False)
-
-
-def _quotient(top: Expr, bottom: Expr) -> Expr:
-    return sympy.Mul(top, sympy.Pow(bottom, S.NegativeOne, evaluate=False), evaluate=False)
-
-
 class Plus(Written):
     plain = _unevaluated(sympy.Add)
 
 
 class Minus(Written):
-    plain = staticmethod(lambda left, right: Plus.plain(left, _negative(right)))
+    plain = staticmethod(lambda left, right: Plus.plain(left, negative(right)))
 
 
 class Negative(Written):
-    plain = staticmethod(_negative)
+    plain = staticmethod(negative)
 
 
 class Times(Written):
@@ -62,7 +53,7 @@ class Times(Written):
 
 
 class Over(Written):
-    plain = staticmethod(_quotient)
+    plain = staticmethod(quotient)
 
 
 class Power(Written):
@@ -77,10 +68,7 @@ class Exp(Written):
 class Log(Written):
     """The logarithm of `args[0]`: natural, or to the base `args[1]`."""
 
-    @staticmethod
-    def plain(operand: Expr, base: Expr | None = None) -> Expr:
-        natural = sympy.log(operand, evaluate=False)
-        return natural if base is None else _quotient(natural, sympy.log(base, evaluate=False))
+    plain = staticmethod(logarithm)
 
 
 class Absolute(Written):
@@ -108,13 +96,11 @@ class Delta(Written):
 class Cases(Written):
     """`args` are tuples of a value and its condition; the first that holds is taken."""
 
-    @staticmethod
-    def plain(*branches: Basic) -> Expr:
-        return build(sympy.Piecewise, *(build(ExprCondPair, *branch.args) for branch in branches))
+    plain = staticmethod(piecewise)
 
 
 class Indicator(Written):
-    plain = staticmethod(lambda holds: Cases.plain(sympy.Tuple(1, holds), sympy.Tuple(0, True)))
+    plain = staticmethod(indicator)
 
 
 class Binder(Written):

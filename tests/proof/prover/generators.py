@@ -37,9 +37,9 @@ from sympy import (
 from softmaxbook.proof.reading import read, statement_of
 from softmaxbook.proof.search.hunt import Hunt
 from softmaxbook.proof.verbatim import build, replace
-from tests.proof import claims, further_claims, slips, unseen_claims
-from tests.proof.prover import models
-from tests.proof.prover.notation import (
+from tests.proof import slips
+from tests.proof.claims import losses, regressions, rules, syllabus
+from tests.proof.claims.notation import (
     K,
     P,
     W,
@@ -212,7 +212,7 @@ def limit(random):
 
 @cache
 def true_claims():
-    listed = [*claims.CLAIMS, *unseen_claims.CLAIMS, *further_claims.CLAIMS, *models.CLAIMS]
+    listed = [case for each in (syllabus, losses, regressions, rules) for case in each.CLAIMS]
     return [[statement_of(*arguments(case)), *case.given] for case in listed if case.truth]
 
 

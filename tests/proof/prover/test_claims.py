@@ -5,8 +5,8 @@ import sys
 import pytest
 from sympy import Abs, Derivative, Idx, Ne, Piecewise, Sum, Symbol, exp, log, sqrt
 
-from tests.proof.prover import models
-from tests.proof.prover.notation import (
+from tests.proof.claims import rules
+from tests.proof.claims.notation import (
     K,
     a,
     attempt,
@@ -30,7 +30,7 @@ from tests.proof.prover.notation import (
 )
 
 
-@pytest.mark.parametrize("case", models.CLAIMS, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", rules.CLAIMS, ids=lambda case: case.name)
 def test_exactly_the_true_claims_are_proved(case):
     assert attempt(case).proved == case.truth
 
@@ -104,8 +104,8 @@ def test_a_huge_expansion_is_given_up():
 
 def test_results_do_not_depend_on_the_hash_seed():
     script = (
-        "from tests.proof.prover import models, notation\n"
-        "for case in models.EQUALITIES[::3] + models.TRAPS[1:3]: print(notation.attempt(case))"
+        "from tests.proof.claims import rules, notation\n"
+        "for case in rules.EQUALITIES[::3] + rules.TRAPS[1:3]: print(notation.attempt(case))"
     )
     first, second = (
         subprocess.check_output(

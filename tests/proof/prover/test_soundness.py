@@ -8,10 +8,10 @@ from sympy import Eq, Rel, S, oo
 from softmaxbook.proof.prover import STEPS, equations, hypotheses, prove, ranges, substitution
 from softmaxbook.proof.prover.domain import Place
 from softmaxbook.proof.prover.facts import Exhausted, Facts, Work
+from softmaxbook.proof.prover.from_sympy import Reader
 from softmaxbook.proof.prover.limits import Infinite
-from softmaxbook.proof.prover.reading import Reader
-from softmaxbook.proof.prover.terms import Stuck
-from softmaxbook.proof.prover.writing import Writer
+from softmaxbook.proof.prover.polynomials import Stuck
+from softmaxbook.proof.prover.to_sympy import Writer
 from softmaxbook.proof.reading import read
 from tests.proof.prover import generators
 from tests.proof.prover.generators import counterexample, examples, randoms

@@ -33,7 +33,7 @@ from softmaxbook.proof.search import evaluate, tabulate
 from softmaxbook.proof.search.arithmetic import NoValueError
 from softmaxbook.proof.search.hunt import Hunt
 from softmaxbook.proof.verbatim import build
-from tests.proof.claims import (
+from tests.proof.claims.syllabus import (
     K,
     X,
     a,

@@ -9,12 +9,11 @@ import pytest
 from sympy import E, Rational, log, oo, sqrt
 
 from softmaxbook.proof.search.hunt import Hunt
-from tests.proof import claims
-from tests.proof.claims import K, L, P, Q, eta, m, n, s, z
-from tests.proof.search import hard_claims
+from tests.proof.claims import hard_to_refute, syllabus
+from tests.proof.claims.syllabus import K, L, P, Q, eta, m, n, s, z
 from tests.proof.search.oracle import claim_of
 
-CASES = {case.name: case for case in (*claims.CLAIMS, *hard_claims.CLAIMS)}
+CASES = {case.name: case for case in (*syllabus.CLAIMS, *hard_to_refute.CLAIMS)}
 
 
 def counterexample(name):
@@ -22,12 +21,12 @@ def counterexample(name):
     return hunt.run(thorough=False) or hunt.run(thorough=True)
 
 
-@pytest.mark.parametrize("name", [case.name for case in hard_claims.CLAIMS if not case.truth])
+@pytest.mark.parametrize("name", [case.name for case in hard_to_refute.CLAIMS if not case.truth])
 def test_a_false_claim_is_refuted(name):
     assert counterexample(name) is not None
 
 
-@pytest.mark.parametrize("name", [case.name for case in hard_claims.CLAIMS if case.truth])
+@pytest.mark.parametrize("name", [case.name for case in hard_to_refute.CLAIMS if case.truth])
 def test_a_true_claim_is_evaluated_and_stands(name):
     hunt = Hunt(claim_of(CASES[name]))
     assert hunt.run(thorough=False) is None

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from sympy import Basic, Expr, Limit, S
 from sympy.logic.boolalg import Boolean
 
-from softmaxbook.proof.claim import Claim
+from softmaxbook.proof.claim import INFINITIES, Claim
 from softmaxbook.proof.prover import equations, goals, hypotheses, rational
 from softmaxbook.proof.prover.domain import OutOfDomain, Place
 from softmaxbook.proof.prover.facts import Exhausted, Facts, Work, sign_of_number, within
+from softmaxbook.proof.prover.from_sympy import RELATIONS, Reader
 from softmaxbook.proof.prover.limits import Infinite
-from softmaxbook.proof.prover.reading import RELATIONS, Reader
-from softmaxbook.proof.prover.terms import Poly, Stuck
-from softmaxbook.proof.prover.writing import Writer
+from softmaxbook.proof.prover.polynomials import Poly, Stuck
+from softmaxbook.proof.prover.to_sympy import Writer
 
 STEPS = 40_000
 LONGEST_REMAINDER = 20_000
@@ -41,7 +41,7 @@ class Attempt:
 
 def _side(reader: Reader, node: Basic) -> Poly | int:
     """The value of a side, or 1 or -1 if it is infinite."""
-    if node in (S.Infinity, S.NegativeInfinity):
+    if node in INFINITIES:
         return 1 if node is S.Infinity else -1
     try:
         return reader.value(node, {}, Place())

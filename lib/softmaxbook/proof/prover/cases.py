@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from softmaxbook.proof.prover import instances, linear, signs, substitution, values
+from softmaxbook.proof.prover import few_values, indicators, instances, linear, signs, substitution
 from softmaxbook.proof.prover.facts import (
     NEGATIVE,
     NONPOSITIVE,
@@ -15,10 +15,9 @@ from softmaxbook.proof.prover.facts import (
     remembered,
     within,
 )
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     Atom,
     Indicator,
-    IsZero,
     Poly,
     Stuck,
     constant,
@@ -74,7 +73,7 @@ def _case(facts: Facts, goal: Poly, assumed: Fact, atom: Atom, value: Poly) -> I
 
 
 def _on_indicator(facts: Facts, goal: Poly, atom: Indicator) -> Iterator[Case]:
-    holds = ZERO if isinstance(atom, IsZero) else POSITIVE
+    holds = indicators.sign_tested(atom)
     if holds == ZERO:
         options = [ZERO, NONZERO]
     else:
@@ -85,7 +84,7 @@ def _on_indicator(facts: Facts, goal: Poly, atom: Indicator) -> Iterator[Case]:
 
 
 def _settled(facts: Facts, atom: Indicator) -> bool:
-    holds, known = ZERO if isinstance(atom, IsZero) else POSITIVE, signs.sign(facts, atom.argument)
+    holds, known = indicators.sign_tested(atom), signs.sign(facts, atom.argument)
     return within(known, holds) or not known & holds
 
 
@@ -93,7 +92,7 @@ def _settled(facts: Facts, atom: Indicator) -> bool:
 def split(facts: Facts, goal: Poly) -> list[Case] | None:
     """The cases of the first indicator or few-valued quantity in the goal or in a fact about it."""
     for atom in _splittable(goal):
-        if found := values.possible(facts, atom):
+        if found := few_values.possible(facts, atom):
             options = ((Fact(atom.poly - v, ZERO), atom, constant(v)) for v in found)
             return [case for option in options for case in _case(facts, goal, *option)]
         if isinstance(atom, Indicator):

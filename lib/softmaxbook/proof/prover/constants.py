@@ -7,7 +7,7 @@ from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import to_rational
 
 from softmaxbook.proof.prover.facts import POSITIVE
-from softmaxbook.proof.prover.terms import Atom, Entry, Exp, Group, Log, Number, Poly
+from softmaxbook.proof.prover.polynomials import Atom, Entry, Exp, Group, Log, Number, Poly
 
 PI = Entry("'pi", POSITIVE, False)
 

@@ -1,8 +1,8 @@
 """Differentiate by a symbol or by an entry of an array."""
 
-from softmaxbook.proof.prover import functions, indicators, rational, signs, substitution, sums
+from softmaxbook.proof.prover import elementary, indicators, rational, signs, substitution, sums
 from softmaxbook.proof.prover.facts import POSITIVE, Facts, remembered
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     Atom,
     Entry,
@@ -28,8 +28,6 @@ def derivative(facts: Facts, poly: Poly, variable: Entry) -> tuple[Poly, list[Po
 
     Those may mention the index of a sum, and are then meant for every value of it.
     """
-    if variable.integer:
-        raise Stuck("a derivative by an integer")
     marked = _of_poly(facts, poly, variable)
     kinks = [atom for atom in marked.walk() if isinstance(atom, Kink)]
     if not kinks:
@@ -52,7 +50,7 @@ def _of_poly(facts: Facts, poly: Poly, variable: Entry) -> Poly:
         powers = poly.by_power(atom)
         outer = total(rest * term([(atom, n - 1)], n) for n, rest in powers.items() if n)
         if not isinstance(atom, Exp) and any(n.denominator != 1 for n in powers):
-            outer += _mark(atom.argument if isinstance(atom, Group) else atom.poly, 1)
+            outer += _mark(atom.base, 1)
         if not (isinstance(atom, Indicator) and _joins_smoothly(poly, atom)):
             parts.append(outer * inner)
     return total(parts)
@@ -80,7 +78,7 @@ def _of_atom(facts: Facts, atom: Atom, variable: Entry) -> Poly:
         return product(indicators.is_zero(facts, mine - theirs) for mine, theirs in pairs)
     if isinstance(atom, Power) and variable.name not in atom.argument.names:
         base, exponent = atom.parts
-        lower = functions.symbolic_power(facts, base, exponent - 1)
+        lower = elementary.symbolic_power(facts, base, exponent - 1)
         smooth = exponent.integer and signs.has(facts, exponent, POSITIVE)
         outer = exponent * lower + (NOUGHT if smooth else _mark(base, 1))
         return outer * _of_poly(facts, base, variable)

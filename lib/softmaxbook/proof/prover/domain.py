@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from softmaxbook.proof.prover import goals, rational, signs, substitution
 from softmaxbook.proof.prover.facts import NONZERO, POSITIVE, ZERO, Fact, Facts, within
 from softmaxbook.proof.prover.limits import Approach
-from softmaxbook.proof.prover.terms import ONE, Atom, Index, Poly, Stuck
+from softmaxbook.proof.prover.polynomials import ONE, Atom, Index, Poly, Stuck
 
 DEEPEST = 3
 

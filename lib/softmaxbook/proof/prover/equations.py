@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from softmaxbook.proof.prover import instances, ranges, rational, signs, substitution, values
+from softmaxbook.proof.prover import few_values, instances, ranges, rational, signs, substitution
 from softmaxbook.proof.prover.facts import ANY, NONNEGATIVE, NONZERO, ZERO, Fact, Facts, remembered
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     Atom,
     Binder,
     Entry,
@@ -128,7 +128,7 @@ def simplify(facts: Facts, goal: Poly) -> tuple[Facts, Poly] | None:
         for solution in solutions:
             goal = solution.applied(facts, goal)
         if facts.known:
-            goal = substitution.rewrite(facts, goal, partial(values.interpolated, facts))
+            goal = substitution.rewrite(facts, goal, partial(few_values.interpolated, facts))
         if goal == before:
             break
     return facts.plus(fact for fact in known if fact.poly.atoms), goal

@@ -7,7 +7,7 @@ from sympy import QQ
 from sympy.polys.densebasic import dmp_from_dict, dmp_to_dict
 from sympy.polys.factortools import dmp_factor_list
 
-from softmaxbook.proof.prover.terms import Number
+from softmaxbook.proof.prover.polynomials import Number
 
 Vectors = dict[tuple[int, ...], Number]
 

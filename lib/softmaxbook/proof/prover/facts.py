@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from softmaxbook.proof.prover.terms import ONE, Atom, Entry, Index, Number, Poly, Stuck
+from softmaxbook.proof.prover.polynomials import ONE, Atom, Entry, Index, Number, Poly, Stuck
 
 # A set of signs is a bit mask.
 NEGATIVE, ZERO, POSITIVE = 1, 2, 4
@@ -49,7 +49,7 @@ class Exhausted(Exception):
 class Work:
     """What all branches of one proof share.
 
-    That is an allowance of steps, a supply of new names, and the signs that `shapes` has noted.
+    That is an allowance of steps, a supply of new names, and the signs from `visible_signs`.
     """
 
     def __init__(self, steps: int) -> None:

@@ -1,24 +1,11 @@
-"""The search for a proof that a polynomial is 0, positive, or not negative.
-
-A rule takes a `Goal` and says whether it has proved it, usually by way of simpler goals. To add
-one, write it beside its kin with the mathematics in its docstring, and list it in `_rules`.
-"""
+"""The search for a proof that a polynomial is 0, positive, or not negative."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from softmaxbook.proof.prover import (
-    algebra,
-    cases,
-    equations,
-    monotone,
-    rational,
-    signs,
-    stepwise,
-    termwise,
-)
+from softmaxbook.proof.prover import cases, equations, rational, signs
 from softmaxbook.proof.prover.facts import (
     ANY,
     NEGATIVE,
@@ -31,7 +18,8 @@ from softmaxbook.proof.prover.facts import (
     mirrored,
     remembered,
 )
-from softmaxbook.proof.prover.terms import Poly, Stuck
+from softmaxbook.proof.prover.polynomials import Poly, Stuck
+from softmaxbook.proof.prover.rules import algebra, monotone, stepwise, termwise
 
 DEEPEST = 4
 

@@ -7,11 +7,11 @@ from sympy import Basic
 from sympy.core.relational import Relational
 
 from softmaxbook.proof.claim import Hypothesis
-from softmaxbook.proof.prover import cases, signs, substitution, sums, values
+from softmaxbook.proof.prover import cases, few_values, signs, substitution, sums
 from softmaxbook.proof.prover.domain import Place
 from softmaxbook.proof.prover.facts import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, Facts
-from softmaxbook.proof.prover.reading import RELATIONS, Bound, Reader
-from softmaxbook.proof.prover.terms import Index, Poly, Stuck, Sum, product
+from softmaxbook.proof.prover.from_sympy import RELATIONS, Bound, Reader
+from softmaxbook.proof.prover.polynomials import Index, Poly, Stuck, Sum, product
 
 
 def _stated(reader: Reader, node: Basic, bound: Bound, place: Place) -> Iterator[Fact]:
@@ -24,7 +24,7 @@ def _stated(reader: Reader, node: Basic, bound: Bound, place: Place) -> Iterator
     elif isinstance(node, sympy.Or) and all(isinstance(part, sympy.Eq) for part in node.args):
         gaps = [fact.poly for part in node.args for fact in _stated(reader, part, bound, place)]
         yield Fact(product(gaps), ZERO, place.indices)
-        if values.roots(product(gaps)) is None:
+        if few_values.roots(product(gaps)) is None:
             yield Fact(reader.truth(node, bound, place), POSITIVE, place.indices)
     else:
         yield Fact(reader.truth(node, bound, place), POSITIVE, place.indices)
@@ -50,7 +50,7 @@ def _consequences(facts: Facts, fact: Fact) -> Iterator[Fact]:
         yield from narrower.known[len(facts.known) :] if narrower else ()
         yield from _room_for_two(fact)
         return
-    if found := values.roots(fact.poly):
+    if found := few_values.roots(fact.poly):
         atom = fact.poly.atoms[0].poly
         yield from (
             Fact(gap, NONNEGATIVE, fact.every) for gap in (atom - found[0], -atom + found[-1])

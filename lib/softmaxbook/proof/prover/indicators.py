@@ -17,7 +17,7 @@ from softmaxbook.proof.prover.facts import (
     remembered,
     within,
 )
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Entry,
@@ -28,6 +28,11 @@ from softmaxbook.proof.prover.terms import (
     constant,
     term,
 )
+
+
+def sign_tested(atom: Indicator) -> int:
+    """The sign of its argument at which an indicator is 1."""
+    return ZERO if isinstance(atom, IsZero) else POSITIVE
 
 
 def _discrete(poly: Poly) -> bool:

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 from softmaxbook.proof.prover import signs, substitution
 from softmaxbook.proof.prover.facts import Fact, Facts, remembered
-from softmaxbook.proof.prover.terms import Atom, Binder, Entry, Index, Poly, Stuck
+from softmaxbook.proof.prover.polynomials import Atom, Binder, Entry, Index, Poly, Stuck
 
 MOST_INSTANCES = 16
 

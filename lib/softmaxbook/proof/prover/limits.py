@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from softmaxbook.proof.prover import (
     cases,
+    elementary,
     equations,
-    functions,
     goals,
     indicators,
     rational,
@@ -20,7 +20,7 @@ from softmaxbook.proof.prover import (
     sums,
 )
 from softmaxbook.proof.prover.facts import NEGATIVE, NONZERO, POSITIVE, ZERO, Facts
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Atom,
@@ -28,7 +28,6 @@ from softmaxbook.proof.prover.terms import (
     Exp,
     Group,
     Indicator,
-    IsZero,
     Log,
     Monomial,
     Number,
@@ -189,14 +188,14 @@ class Approach:
             if growing != self._exact(growing):
                 raise Stuck("an exponent is not known closely enough")
             scale = product(self._exponential(part) for part in growing.split())
-            return scale * functions.exp(self.facts, steady) * (small * (self._epsilon() + 1) + 1)
+            return scale * elementary.exp(self.facts, steady) * (small * (self._epsilon() + 1) + 1)
         value = self._value(atom)
         if power.denominator != 1 and Log(self.t.poly) in value.inside:
             raise Stuck("a root of a logarithm")
         if power > 0 and power.denominator == 1:
             return value ** int(power)
         lead, small = self._leading(value)
-        return functions.power(self.facts, lead, power) * (
+        return elementary.power(self.facts, lead, power) * (
             small * (self._epsilon() + 1) * power + 1
         )
 
@@ -211,12 +210,12 @@ class Approach:
         if isinstance(atom, Group):
             return self._expand(atom.argument)
         if isinstance(atom, Indicator):
-            holds = ZERO if isinstance(atom, IsZero) else POSITIVE
+            holds = indicators.sign_tested(atom)
             return ONE if self.sign(atom.argument) == holds else NOUGHT
         if isinstance(atom, Log):
             lead, small = self._leading(self._expand(atom.argument))
             if Log(self.t.poly) not in lead.atoms:
-                return functions.log_abs(self.facts, lead) + small * (self._epsilon() + 1)
+                return elementary.log_abs(self.facts, lead) + small * (self._epsilon() + 1)
         if isinstance(atom, Sum) and self.t.name not in atom.counter.names:
             return self._of_sum(atom)
         raise Stuck("a limit with no rule")

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import floor, gcd, lcm
 
-from softmaxbook.proof.prover.terms import Poly
+from softmaxbook.proof.prover.polynomials import Poly
 
 # A polynomial that is at least 0, and whether it is also known not to be 0.
 Row = tuple[Poly, bool]

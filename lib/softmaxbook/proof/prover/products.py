@@ -1,8 +1,8 @@
 """Finite products in normal form."""
 
-from softmaxbook.proof.prover import functions, rational, signs, substitution, sums
+from softmaxbook.proof.prover import elementary, rational, signs, substitution, sums
 from softmaxbook.proof.prover.facts import POSITIVE, Facts, remembered
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Index,
@@ -16,7 +16,7 @@ from softmaxbook.proof.prover.terms import (
 
 def of_positive(facts: Facts, index: Index, body: Poly) -> Poly:
     """Π u = exp(Σ log u) for u > 0."""
-    return functions.exp(facts, sums.summation(facts, index, functions.log_abs(facts, body)))
+    return elementary.exp(facts, sums.summation(facts, index, elementary.log_abs(facts, body)))
 
 
 @remembered
@@ -27,15 +27,15 @@ def multiply(facts: Facts, index: Index, body: Poly) -> Poly:
     if (collapsed := _collapse(facts, index, body)) is not None:
         return collapsed
     number, factors = rational.factor(body)
-    parts = [functions.symbolic_power(facts, constant(number), sums.length(facts, index))]
+    parts = [elementary.symbolic_power(facts, constant(number), sums.length(facts, index))]
     for base, count in factors:
         if index not in base.free and count.denominator == 1:
-            whole = functions.symbolic_power(facts, base, sums.length(facts, index))
+            whole = elementary.symbolic_power(facts, base, sums.length(facts, index))
         elif signs.has(facts, base, POSITIVE):
             whole = of_positive(facts, index, base)
         else:
             whole = Product(*substitution.renumbered(facts, index, base)).poly
-        parts.append(functions.power(facts, whole, count))
+        parts.append(elementary.power(facts, whole, count))
     return product(parts)
 
 

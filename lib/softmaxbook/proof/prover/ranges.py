@@ -5,7 +5,7 @@ from functools import partial
 
 from softmaxbook.proof.prover import indicators, products, signs, substitution, sums
 from softmaxbook.proof.prover.facts import Facts
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Atom,

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import floor, lcm
 
 from softmaxbook.proof.prover import factoring
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     Atom,
     Exp,
     Group,
@@ -76,7 +76,7 @@ def factor(poly: Poly) -> tuple[Number, Factors]:
     number, parts = _irreducible(rest)
     powers: dict[Poly, Number] = {}
     for atom, power in outside + common:
-        base = atom.argument if isinstance(atom, Group) else atom.poly
+        base = atom.base
         powers[base] = powers.get(base, 0) + power
     for part in parts:
         powers[part] = powers.get(part, 0) + 1

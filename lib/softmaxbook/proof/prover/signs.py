@@ -23,7 +23,7 @@ from softmaxbook.proof.prover.facts import (
     sign_of_number,
     within,
 )
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     ONE,
     Atom,
     Entry,
@@ -112,10 +112,7 @@ def of_atom(facts: Facts, atom: Atom) -> int:
 def _of_monomial(facts: Facts, monomial: Monomial) -> int:
     if len(monomial) == 1 and monomial[0][1] == 1:
         return of_atom(facts, monomial[0][0])
-    each = (
-        raised(sign(facts, atom.argument if isinstance(atom, Group) else atom.poly), power)
-        for atom, power in monomial
-    )
+    each = (raised(sign(facts, atom.base), power) for atom, power in monomial)
     return reduce(times, each, POSITIVE)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 
-from softmaxbook.proof.prover import functions, indicators, products, sums
+from softmaxbook.proof.prover import elementary, indicators, products, sums
 from softmaxbook.proof.prover.facts import Facts, remembered
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     ONE,
     Atom,
     Binder,
@@ -46,13 +46,13 @@ def _rebuild(facts: Facts, atom: Atom, parts: list[Poly]) -> Poly:
         case Group():
             return parts[0]
         case Exp():
-            return functions.exp(facts, parts[0])
+            return elementary.exp(facts, parts[0])
         case Log():
-            return functions.log_abs(facts, parts[0])
+            return elementary.log_abs(facts, parts[0])
         case Factorial():
-            return functions.factorial(facts, parts[0])
+            return elementary.factorial(facts, parts[0])
         case Power():
-            return functions.symbolic_power(facts, *parts)
+            return elementary.symbolic_power(facts, *parts)
         case IsPositive():
             return indicators.is_positive(facts, parts[0])
         case IsZero():
@@ -74,7 +74,7 @@ def map_atoms(facts: Facts, poly: Poly, image: Callable[[Atom], Poly | None]) ->
     for monomial, coefficient in poly.ordered:
         kept = term([pair for pair in monomial if pair[0] not in images], coefficient)
         changed: list[tuple[Poly, Number]] = [(images[a], n) for a, n in monomial if a in images]
-        terms.append(product([kept, *(functions.power(facts, *pair) for pair in changed)]))
+        terms.append(product([kept, *(elementary.power(facts, *pair) for pair in changed)]))
     facts.work.spend(len(terms) // 8)
     return total(terms)
 

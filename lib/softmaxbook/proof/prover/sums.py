@@ -5,12 +5,13 @@ out. Nested sums are put in an order that depends only on the summand, so that s
 a swap are one atom. Every index starts at 1, and a range that ends below 1 is empty.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from math import comb
 
 from softmaxbook.proof.prover import indicators, rational, substitution
 from softmaxbook.proof.prover.facts import Facts, remembered
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Atom,
@@ -62,18 +63,17 @@ def summation(facts: Facts, index: Index, body: Poly) -> Poly:
 
 def over(facts: Facts, indices: tuple[Index, ...], body: Poly) -> Poly:
     """The sum over several indices. The range of each may depend on those before it."""
-    if not indices:
-        return body
+    return _linearly(indices, body, partial(_of_monomial, facts, indices)) if indices else body
+
+
+def _linearly(indices: tuple[Index, ...], body: Poly, summed: Callable[[Monomial], Poly]) -> Poly:
+    """Σ (c f + d g) = c Σ f + d Σ g, where c and d do not depend on the indices."""
     parts = []
     for monomial, coefficient in rational.partial_fractions(body).ordered:
-        outside, inside = _separate(indices, monomial)
-        parts.append(_of_monomial(facts, indices, inside) * Poly({outside: coefficient}))
+        outside = tuple(pair for pair in monomial if pair[0].free.isdisjoint(indices))
+        inside = tuple(pair for pair in monomial if pair not in outside)
+        parts.append(summed(inside) * Poly({outside: coefficient}))
     return total(parts)
-
-
-def _separate(indices: tuple[Index, ...], monomial: Monomial) -> tuple[Monomial, Monomial]:
-    outside = tuple(pair for pair in monomial if pair[0].free.isdisjoint(indices))
-    return outside, tuple(pair for pair in monomial if pair not in outside)
 
 
 def innermost(indices: tuple[Index, ...]) -> list[Index]:
@@ -168,11 +168,7 @@ def _nest(facts: Facts, indices: tuple[Index, ...], body: Poly) -> Poly:
 
 
 def _single(facts: Facts, index: Index, body: Poly) -> Poly:
-    parts = []
-    for monomial, coefficient in rational.partial_fractions(body).ordered:
-        outside, inside = _separate((index,), monomial)
-        parts.append(_atom(facts, index, inside) * Poly({outside: coefficient}))
-    return total(parts)
+    return _linearly((index,), body, partial(_atom, facts, index))
 
 
 @remembered

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
+from softmaxbook.proof.search.allowed import Domain
 from softmaxbook.proof.search.arithmetic import Exact, UnsureError
-from softmaxbook.proof.search.domains import Domain
 from softmaxbook.proof.search.problem import Problem
 from softmaxbook.proof.search.scope import Key
 

@@ -13,7 +13,7 @@ from mpmath.libmp import libmpi
 from numpy.typing import NDArray
 from sympy import Basic, Expr, Idx, IndexedBase
 
-from softmaxbook.proof.normal import Normaliser
+from softmaxbook.proof.normalising import Normaliser
 from softmaxbook.proof.reading import expression_of, indices_of
 from softmaxbook.proof.search.arithmetic import Exact, InfiniteError, Meter, UnsureError, Value
 from softmaxbook.proof.search.intervals import Intervals, magnitude

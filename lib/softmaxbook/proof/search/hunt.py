@@ -88,18 +88,14 @@ class Hunt:
         # Extreme values come close to a bound without ever crossing it, so they are a poor start.
         moderate = all(type(x) is tuple or abs(x) <= 5 for x in trial.seen.values())
         if trial.outcome.slack is not None and moderate:
-            shape = (*(trial.point[slot,] for slot in self._problem.sizes), self._number % 3)
+            shape = (*self._problem.sizes_at(trial.point).values(), self._number % 3)
             self._closest[shape] = min(self._closest.get(shape, trial), trial, key=_slack)
 
     def _descend(self, best: Trial, stop: int) -> Iterator[Trial]:
         """Change one value at a time, and keep what brings an inequality nearer to failing."""
         problem, random = self._problem, self._trials.random
         for _ in range(_DESCENT_STEPS):
-            keys = [
-                k
-                for k, x in best.seen.items()
-                if k[0] not in problem.sizes and type(x) is not tuple
-            ]
+            keys = problem.adjustable(best.seen)
             if not keys or problem.meter.work > stop:
                 return
             key, stride = random.choice(keys), random.choice(_STRIDES)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from mpmath import libmp
 from sympy import Limit
 
-from softmaxbook.proof.normal import INFINITIES
+from softmaxbook.proof.claim import INFINITIES
 from softmaxbook.proof.search.arithmetic import (
     InfiniteError,
     NotRealError,

@@ -9,11 +9,17 @@ from sympy import Basic, Eq, Idx, Limit, Rational, Symbol
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from softmaxbook.proof.claim import Claim, Hypothesis
-from softmaxbook.proof.normal import nodes
-from softmaxbook.proof.search.arithmetic import Arithmetic, Meter, NoValueError, Value, subtract
+from softmaxbook.proof.claim import Claim, Hypothesis, nodes
+from softmaxbook.proof.search.allowed import Domain
+from softmaxbook.proof.search.arithmetic import (
+    Arithmetic,
+    Exact,
+    Meter,
+    NoValueError,
+    Value,
+    subtract,
+)
 from softmaxbook.proof.search.boundaries import boundaries
-from softmaxbook.proof.search.domains import Domain
 from softmaxbook.proof.search.intervals import Intervals
 from softmaxbook.proof.search.operations import CONNECTIVES, RELATIONS
 from softmaxbook.proof.search.program import Program
@@ -146,6 +152,13 @@ class Problem:
 
     def arithmetic(self) -> Intervals:
         return Intervals(self.precision, self.meter)
+
+    def sizes_at(self, point: Point) -> dict[Key, Exact]:
+        return {(slot,): point[slot,] for slot in self.sizes}
+
+    def adjustable(self, values: Mapping[Key, Value]) -> list[Key]:
+        """The keys other than sizes and irrational values, which were solved for from the rest."""
+        return [k for k, x in values.items() if k[0] not in self.sizes and type(x) is not tuple]
 
     def allows(self, values: Mapping[Key, Value]) -> bool:
         """Whether these values fit their variables' assumptions."""

@@ -10,7 +10,7 @@ import sympy
 from sympy import Basic, Derivative, Idx, Indexed, Limit, Product, Rational, S, Subs, Sum, Symbol
 from sympy.core.relational import Relational
 
-from softmaxbook.proof.normal import INFINITIES
+from softmaxbook.proof.claim import INFINITIES
 from softmaxbook.proof.search import operations
 from softmaxbook.proof.search.scope import Compiled, Key, Scope
 

@@ -4,8 +4,9 @@ from contextlib import suppress
 from itertools import islice
 
 from mpmath import libmp
-from sympy import Expr, Float, Rational, S, Symbol, preorder_traversal, sqrt
+from sympy import Expr, Float, Rational, S, preorder_traversal, sqrt
 
+from softmaxbook.proof.claim import is_size
 from softmaxbook.proof.result import Counterexample
 from softmaxbook.proof.search.arithmetic import (
     InfiniteError,
@@ -33,7 +34,7 @@ def report(trials: Trials, trial: Trial) -> Counterexample:
     """A number with no short closed form becomes a float, with digits enough to tell it apart."""
     problem, point = trials.problem, trial.point
     variables = problem.program.variables
-    values = {(slot,): point[slot,] for slot in problem.sizes} | relevant_values(trials, trial)
+    values = problem.sizes_at(point) | relevant_values(trials, trial)
     problem.meter.limit = float("inf")
     arithmetic = problem.arithmetic().sharper(10)
     both = sides(problem, point.scope(arithmetic))
@@ -45,7 +46,7 @@ def report(trials: Trials, trial: Trial) -> Counterexample:
         _side(problem, exact, run, value, arithmetic, bits)
         for run, value in zip((problem.lhs, problem.rhs), both, strict=True)
     )
-    sizes = [key for key in values if key[0] in problem.sizes or _is_size(variables[key[0]])]
+    sizes = [key for key in values if key[0] in problem.sizes or is_size(variables[key[0]])]
     return Counterexample(
         sizes={variables[key[0]]: int(values[key]) for key in sizes},
         indices={variables[slot]: point.indices[slot] for slot in problem.indices},
@@ -57,10 +58,6 @@ def report(trials: Trials, trial: Trial) -> Counterexample:
         lhs=lhs,
         rhs=rhs,
     )
-
-
-def _is_size(variable: Expr) -> bool:
-    return isinstance(variable, Symbol) and bool(variable.is_integer and variable.is_positive)
 
 
 def _bits_to_tell_apart(arithmetic: Intervals, both: list[Value]) -> int:

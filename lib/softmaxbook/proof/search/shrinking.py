@@ -8,7 +8,6 @@ from math import ceil, floor
 
 from softmaxbook.proof.search.arithmetic import Exact, NoValueError, Value
 from softmaxbook.proof.search.drawing import SIMPLE
-from softmaxbook.proof.search.problem import Point
 from softmaxbook.proof.search.scope import Key
 from softmaxbook.proof.search.trials import Trial, Trials
 
@@ -70,16 +69,13 @@ class _Shrinker:
     def _cost(self, trial: Trial) -> tuple[int, ...]:
         values = relevant_values(self.trials, trial)
         return (
-            sum(abs(int(size)) for size in self._sizes(trial).values()),
+            sum(abs(int(size)) for size in self.problem.sizes_at(trial.point).values()),
             sum(map(_length, values.values())),
             sum(abs(trial.point.indices[slot]) for slot in self.problem.indices),
         )
 
-    def _sizes(self, trial: Trial) -> dict[Key, Exact]:
-        return {(slot,): trial.point[slot,] for slot in self.problem.sizes}
-
     def smaller_sizes(self) -> Iterator[Trial | None]:
-        for key in self._sizes(self.best):
+        for key in self.problem.sizes_at(self.best.point):
             size = int(self.best.point[key])
             halvings = (size - 2**power for power in range(size.bit_length()))
             targets = sorted(x for x in {0, 1, 2, 3, *halvings} if 0 <= x < size)
@@ -87,7 +83,7 @@ class _Shrinker:
                 trial for x in targets for trial in self._at_sizes({key: x}, _FRESH_TRIALS)
             )
         # Two sizes that a hypothesis ties together can only fall together.
-        for pair in combinations(self._sizes(self.best), 2):
+        for pair in combinations(self.problem.sizes_at(self.best.point), 2):
             yield from self._at_sizes({key: self.best.point[key] - 1 for key in pair}, 3)
 
     def _until_better(self, trials: Iterable[Trial | None]) -> Iterator[Trial | None]:
@@ -100,7 +96,7 @@ class _Shrinker:
     def _at_sizes(self, smaller: dict[Key, Exact], fresh: int) -> Iterator[Trial | None]:
         if not self.problem.allows(smaller) or min(smaller.values()) < 0:
             return
-        point, sizes = self.best.point, self._sizes(self.best)
+        point, sizes = self.best.point, self.problem.sizes_at(self.best.point)
         # Drop the last entries; or else keep them, in the place of the new last ones.
         renamed = {point[key]: int(size) for key, size in smaller.items()}
         moved = {
@@ -121,11 +117,7 @@ class _Shrinker:
                 point = self.best.point.changed({})
                 point.indices[slot] = index
                 yield self.trials.at(point)
-        values = relevant_values(self.trials, self.best)
-        # An irrational value was solved for, and gets simpler when the others do.
-        keys = [
-            k for k, x in values.items() if k[0] not in self.problem.sizes and type(x) is not tuple
-        ]
+        keys = self.problem.adjustable(relevant_values(self.trials, self.best))
         for slot in dict.fromkeys(key[0] for key in keys):
             for value in (0, 1):
                 yield from self._with({key: value for key in keys if key[0] == slot})
@@ -134,10 +126,10 @@ class _Shrinker:
             yield from self._until_better(t for x in candidates for t in self._with({key: x}))
         if any(x not in SIMPLE[:5] for x in relevant_values(self.trials, self.best).values()):
             for number in range(2 * _FRESH_TRIALS):
-                yield self.trials.with_sizes(number, self._sizes(self.best))
+                yield self.trials.with_sizes(number, self.problem.sizes_at(self.best.point))
 
     def _with(self, values: dict[Key, Exact]) -> Iterator[Trial | None]:
-        point: Point = self.best.point
+        point = self.best.point
         if self.problem.allows(values) and any(
             _length(x) < _length(point[key]) for key, x in values.items()
         ):

@@ -7,10 +7,10 @@ from random import Random
 from softmaxbook.proof.search.arithmetic import Exact, NoValueError, Value
 from softmaxbook.proof.search.drawing import Drawer
 from softmaxbook.proof.search.judging import Outcome, Status, judge
-from softmaxbook.proof.search.meeting import Mender
+from softmaxbook.proof.search.mending import Mender
 from softmaxbook.proof.search.problem import Point, Problem
 from softmaxbook.proof.search.scope import Key
-from softmaxbook.proof.search.shapes import Shapes
+from softmaxbook.proof.search.sizes import Shapes
 
 _OVERHEAD = 60
 

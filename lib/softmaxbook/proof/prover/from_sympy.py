@@ -11,14 +11,14 @@ from sympy import Basic, S
 from softmaxbook.proof.prover import (
     constants,
     derivatives,
-    functions,
+    elementary,
+    few_values,
     indicators,
     products,
     rational,
-    shapes,
     substitution,
     sums,
-    values,
+    visible_signs,
 )
 from softmaxbook.proof.prover.domain import Domain, Place
 from softmaxbook.proof.prover.facts import (
@@ -32,7 +32,7 @@ from softmaxbook.proof.prover.facts import (
     Facts,
 )
 from softmaxbook.proof.prover.limits import Approach, Infinite
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Atom,
@@ -131,7 +131,7 @@ class Reader:
                 return self._limit(node, bound, place)
         args = [self.value(arg, bound, place) for arg in node.args]
         result = self._function(node, args, place)
-        shapes.of_function(self.facts, node, args, result, place)
+        visible_signs.of_function(self.facts, node, args, result, place)
         return result
 
     def _function(self, node: Basic, args: list[Poly], place: Place) -> Poly:
@@ -142,15 +142,15 @@ class Reader:
             case sympy.Mul():
                 return product(args)
             case sympy.exp():
-                return functions.exp(facts, args[0])
+                return elementary.exp(facts, args[0])
             case sympy.Pow():
                 return self._power(args[0], args[1], place)
-            case sympy.log() if len(args) == 1:
+            case sympy.log():
                 self.domain.require(args[0], POSITIVE, place)
-                return functions.log_abs(facts, args[0])
+                return elementary.log_abs(facts, args[0])
             case sympy.factorial():
                 self.domain.require(args[0] + 1, POSITIVE, place)
-                return functions.factorial(facts, args[0])
+                return elementary.factorial(facts, args[0])
             case sympy.KroneckerDelta():
                 return indicators.is_zero(facts, args[0] - args[1])
             case sympy.Abs():
@@ -160,22 +160,20 @@ class Reader:
                 ordered = sorted((arg * side for arg in args), key=lambda arg: arg.key)
                 return reduce(lambda u, v: indicators.maximum(facts, u, v), ordered) * side
             case S.Exp1:
-                return functions.exp(facts, ONE)
+                return elementary.exp(facts, ONE)
             case S.Pi:
                 return constants.PI.poly
-            case S.Infinity | S.NegativeInfinity:
-                raise Stuck("an infinite value inside an expression")
         raise Stuck(f"{type(node).__name__} has no rule")
 
     def _power(self, base: Poly, exponent: Poly, place: Place) -> Poly:
         """A power is real if its base is positive or 0, or if its exponent is an integer."""
         if exponent.number is None and self.domain.holds(base, POSITIVE, place, deepest=2):
-            return functions.positive_power(self.facts, base, exponent)
-        if not values.whole(self.facts, exponent):
+            return elementary.positive_power(self.facts, base, exponent)
+        if not few_values.whole(self.facts, exponent):
             self.domain.require(base, NONNEGATIVE, place)
         if not self.domain.holds(exponent, NONNEGATIVE, place, deepest=0):
             self.domain.exclude_zero(base, place)
-        return functions.symbolic_power(self.facts, base, exponent)
+        return elementary.symbolic_power(self.facts, base, exponent)
 
     def _iterated(self, node: Basic, limits: tuple, bound: Bound, place: Place) -> Poly:
         if not limits:
@@ -191,7 +189,7 @@ class Reader:
         body = self._iterated(node, limits[:-1], {**bound, variable: index.poly + low - 1}, inner)
         if is_sum:
             result = sums.summation(self.facts, index, body)
-            shapes.of_sum(self.facts, index.high, body, result, place)
+            visible_signs.of_sum(self.facts, index.high, body, result, place)
             return result
         if self.domain.holds(body, POSITIVE, inner, deepest=2):
             return products.of_positive(self.facts, index, body)

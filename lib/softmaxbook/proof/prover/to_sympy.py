@@ -9,8 +9,8 @@ from sympy.logic.boolalg import Boolean
 
 from softmaxbook.proof.prover import constants, linear
 from softmaxbook.proof.prover.facts import Fact
-from softmaxbook.proof.prover.reading import RELATIONS
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.from_sympy import RELATIONS
+from softmaxbook.proof.prover.polynomials import (
     Atom,
     Binder,
     Entry,

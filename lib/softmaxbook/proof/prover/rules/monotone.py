@@ -5,19 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from softmaxbook.proof.prover import (
-    functions,
-    linear,
-    rational,
-    signs,
-)
+from softmaxbook.proof.prover import elementary, linear, rational, signs
 from softmaxbook.proof.prover.facts import (
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
     Facts,
 )
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     Exp,
     Log,
@@ -45,7 +40,7 @@ def logarithms(goal: Goal) -> bool:
         return False
     if not all(signs.has(goal.facts, half, POSITIVE) for half in (above, below)):
         return False
-    return goal.shows(functions.log_abs(goal.facts, above) - functions.log_abs(goal.facts, below))
+    return goal.shows(elementary.log_abs(goal.facts, above) - elementary.log_abs(goal.facts, below))
 
 
 def _logarithms_in(goal: Goal, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
@@ -71,7 +66,7 @@ def exponentials(goal: Goal) -> bool:
     for weight, _ in _logarithms_in(goal, goal.poly):
         if goal.shows(weight, POSITIVE):
             scaled = rational.partial_fractions(goal.poly * rational.invert(weight))
-            return goal.shows(functions.exp(goal.facts, scaled) - 1)
+            return goal.shows(elementary.exp(goal.facts, scaled) - 1)
     return False
 
 
@@ -113,7 +108,7 @@ def lower_bounds(goal: Goal, poly: Poly) -> Iterator[tuple[Poly, tuple[Poly, ...
     facts = goal.facts
 
     def loss(weight: Poly, part: Poly) -> Poly:
-        return weight * (part - 1 + functions.exp(facts, -part))
+        return weight * (part - 1 + elementary.exp(facts, -part))
 
     pairs = list(_logarithms_in(goal, poly))
     if len(pairs) > 1:
@@ -125,7 +120,7 @@ def lower_bounds(goal: Goal, poly: Poly) -> Iterator[tuple[Poly, tuple[Poly, ...
         yield poly - loss(weight, whole), (weight, whole)
         for part in poly.split():
             if signs.exponent_of(part.ordered[0][0]) and signs.has(facts, part, POSITIVE):
-                ratio = functions.log_abs(facts, weight) - functions.log_abs(facts, part)
+                ratio = elementary.log_abs(facts, weight) - elementary.log_abs(facts, part)
                 yield poly - loss(weight, ratio), (weight, ratio)
     for part in poly.split():
         if (mean := _arithmetic_mean(facts, -part)) is not None:
@@ -135,7 +130,7 @@ def lower_bounds(goal: Goal, poly: Poly) -> Iterator[tuple[Poly, tuple[Poly, ...
         if exponent and signs.has(facts, part, NONNEGATIVE):
             for other in list(dict.fromkeys([NOUGHT, *exponents]))[:4]:
                 if gap := exponent - other:
-                    yield poly - part + part * functions.exp(facts, -gap) * (gap + 1), (part, gap)
+                    yield poly - part + part * elementary.exp(facts, -gap) * (gap + 1), (part, gap)
 
 
 def tangents(goal: Goal) -> bool:

@@ -12,7 +12,6 @@ from softmaxbook.proof.prover import (
     cases,
     equations,
     instances,
-    monotone,
     ranges,
     rational,
     signs,
@@ -32,7 +31,8 @@ from softmaxbook.proof.prover.facts import (
     new_name,
     remembered,
 )
-from softmaxbook.proof.prover.terms import NOUGHT, Atom, Index, Poly, Sum, term, total
+from softmaxbook.proof.prover.polynomials import NOUGHT, Atom, Index, Poly, Sum, term, total
+from softmaxbook.proof.prover.rules import monotone
 
 if TYPE_CHECKING:
     from softmaxbook.proof.prover.goals import Goal

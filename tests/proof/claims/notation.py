@@ -1,10 +1,10 @@
-"""The variables and helpers in which the prover's tests state their claims."""
+"""The variables and helpers in which claims are stated."""
 
 from sympy import Idx, IndexedBase, Piecewise, Rel, Sum, exp, symbols
 
 from softmaxbook.proof.prover import prove
 from softmaxbook.proof.reading import read
-from tests.proof.claims import Claim
+from tests.proof.claims.syllabus import Claim
 
 m, n, K, L, C = symbols("m n K L C", integer=True, positive=True)
 r, f, e, k, c, t = symbols("r f e k c t", integer=True)

@@ -1,6 +1,6 @@
 """Rewriting a user's trees into the form that `Claim` describes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import sympy
 from sympy import (
@@ -29,13 +29,11 @@ from sympy.core.function import AppliedUndef
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from softmaxbook.proof.claim import INFINITIES, UnsupportedError, nodes
 from softmaxbook.proof.shorthand import SHORTHAND
 from softmaxbook.proof.verbatim import build
 from softmaxbook.proof.written import unfold
 
-MAX_NODES = 50_000
-MAX_DEPTH = 120
-INFINITIES = (S.Infinity, S.NegativeInfinity)
 _CONSTANTS = (S.Exp1, S.Pi, S.true, S.false)
 _PLAIN = {
     sympy.Add,
@@ -64,25 +62,6 @@ _PLAIN = {
 _COMPLEX_PARTS = (sympy.re, sympy.im, sympy.conjugate)
 
 Bound = Mapping[Basic, Dummy]
-
-
-class UnsupportedError(ValueError):
-    """The input is well formed, but beyond the checker."""
-
-
-def nodes(tree: Basic) -> Iterator[Basic]:
-    """Every node, parents first. It stops at a tree too large or too deep to work on."""
-    stack = [(tree, 0)]
-    for _ in range(MAX_NODES):
-        if not stack:
-            return
-        node, depth = stack.pop()
-        if depth > MAX_DEPTH:
-            raise UnsupportedError(f"the expression is nested more than {MAX_DEPTH} levels deep")
-        yield node
-        if not isinstance(node, (Idx, IndexedBase)):
-            stack.extend((arg, depth + 1) for arg in reversed(node.args))
-    raise UnsupportedError(f"the expression has more than {MAX_NODES:,} nodes")
 
 
 def refuse_malformed(tree: Basic) -> None:

@@ -23,7 +23,7 @@ from sympy import (
 )
 from sympy import KroneckerDelta as delta
 
-from tests.proof.claims import Claim, sigma
+from tests.proof.claims.syllabus import Claim, sigma
 
 C, D, N = symbols("C D N", integer=True, positive=True)
 a, b, d, n = symbols("a b d n", integer=True)

@@ -33,7 +33,7 @@ class Mender:
     def __init__(self, drawer: Drawer, point: Point, frozen: Collection[Key] = ()) -> None:
         self.problem, self.drawer, self.random = drawer.problem, drawer, drawer.random
         self.point = point
-        self.frozen = {*frozen, *((slot,) for slot in self.problem.sizes)}
+        self.frozen = set(frozen)
         # For each entry, the cases already met that read it.
         self.readers: dict[Key, list[Case]] = {}
         self.pinned: set[Key] = set()
@@ -113,7 +113,7 @@ class Mender:
         return any(case.assumption.is_equation for case in self.readers.get(key, ()))
 
     def _simple_values(self, keys: Sequence[Key]) -> Iterator[Move]:
-        sizes = [self.point[slot,] for slot in self.problem.sizes]
+        sizes = self.problem.sizes_at(self.point).values()
         labels = range(2, min(max(sizes, default=0), 9) + 1)
         likely = [0, 1, -1, *labels, *self.random.sample(SIMPLE[3:], 3)]
         others = [*self.drawer.landmarks, *SIMPLE, *sizes]

@@ -1,6 +1,6 @@
 """Powers, exponentials, logarithms and factorials in normal form.
 
-Each function assumes that its argument is in its domain; `reading` proves that first.
+Each function assumes that its argument is in its domain; `from_sympy` proves that first.
 """
 
 import math
@@ -17,7 +17,7 @@ from softmaxbook.proof.prover.facts import (
     Facts,
     remembered,
 )
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Exp,

@@ -1,7 +1,7 @@
 """The normal form: polynomials, with rational coefficients and exponents, in atoms.
 
 An atom is anything that ring arithmetic cannot take apart: a symbol, an array entry, a logarithm,
-a sum. The classes here only hold data. The functions of `functions`, `indicators` and `sums` build
+a sum. The classes here only hold data. The functions of `elementary`, `indicators` and `sums` build
 atoms in canonical form, so that equal quantities tend to be the same polynomial.
 """
 
@@ -62,6 +62,11 @@ class Atom(str):
     def poly(self) -> Poly:
         """The atom as a polynomial."""
         return Poly({((self, 1),): 1})
+
+    @property
+    def base(self) -> Poly:
+        """What a power of the atom is a power of: the atom, or the content of a bracket."""
+        return self.argument if isinstance(self, Group) else self.poly
 
 
 class Entry(Atom):

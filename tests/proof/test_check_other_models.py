@@ -3,13 +3,11 @@
 import pytest
 
 from softmaxbook.proof.checking import check
-from tests.proof import further_claims, unseen_claims
+from tests.proof.claims import losses, regressions
 from tests.proof.search.oracle import arguments
 
 
-@pytest.mark.parametrize(
-    "case", unseen_claims.CLAIMS + further_claims.CLAIMS, ids=lambda case: case.name
-)
+@pytest.mark.parametrize("case", losses.CLAIMS + regressions.CLAIMS, ids=lambda case: case.name)
 def test_other_models(case):
     verdict = check(*arguments(case), given=case.given, time_limit=120).verdict
     assert verdict == ("proved" if case.truth else "refuted")

@@ -17,7 +17,7 @@ from softmaxbook.proof.prover.facts import (
     Facts,
     new_name,
 )
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Atom,
@@ -25,7 +25,6 @@ from softmaxbook.proof.prover.terms import (
     Entry,
     Exp,
     Factorial,
-    Group,
     Index,
     Indicator,
     Log,
@@ -49,7 +48,7 @@ def _needs(poly: Poly) -> Iterator[tuple[Poly, int]]:
             yield atom.parts[0], NONZERO if atom.argument.integer else POSITIVE
     for atom, power in poly.powers():
         if not isinstance(atom, Exp) and (power < 0 or power.denominator != 1):
-            base = atom.argument if isinstance(atom, Group) else atom.poly
+            base = atom.base
             yield base, NONZERO if power.denominator == 1 else POSITIVE
 
 

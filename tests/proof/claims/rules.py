@@ -25,7 +25,7 @@ from sympy import (
 from sympy import Derivative as D
 from sympy import KroneckerDelta as delta
 
-from tests.proof.prover.notation import *
+from tests.proof.claims.notation import *
 
 half = Rational(1, 2)
 count = Symbol("count", integer=True, nonnegative=True)

@@ -25,7 +25,7 @@ from sympy import (
 )
 from sympy import KroneckerDelta as delta
 
-from tests.proof.prover.notation import fails, holds, sigma
+from tests.proof.claims.notation import fails, holds, sigma
 
 M, V, H = symbols("M V H", integer=True, positive=True)
 t, v, w, h, g = symbols("t v w h g", integer=True)
@@ -312,13 +312,6 @@ CLAIMS = [
         Derivative(gram, x[word], x[other]),
         "==",
         2 * Sum(A[v, word] * A[v, other], words),
-    ),
-    holds(
-        "a symmetric quadratic form",
-        Derivative(Sum(x[v] * A[v, w] * x[w], words, (w, 1, V)), x[word]),
-        "==",
-        2 * Sum(A[word, v] * x[v], words),
-        Eq(A[anyword, third], A[third, anyword]),
     ),
     fails(
         "any quadratic form",

@@ -40,7 +40,7 @@ from sympy import (
 )
 from sympy import KroneckerDelta as delta
 
-from tests.proof.claims import (
+from tests.proof.claims.syllabus import (
     Claim,
     K,
     P,

@@ -8,7 +8,7 @@ from sympy import Basic
 from softmaxbook.proof.prover import indicators, signs
 from softmaxbook.proof.prover.domain import Place
 from softmaxbook.proof.prover.facts import ANY, NONNEGATIVE, POSITIVE, ZERO, Facts
-from softmaxbook.proof.prover.terms import ONE, Poly
+from softmaxbook.proof.prover.polynomials import ONE, Poly
 
 
 def _keep(facts: Facts, poly: Poly, known: int, place: Place) -> None:

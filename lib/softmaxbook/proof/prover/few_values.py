@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from softmaxbook.proof.prover import instances, rational, signs, substitution, sums
 from softmaxbook.proof.prover.facts import ZERO, Facts, remembered
-from softmaxbook.proof.prover.terms import (
+from softmaxbook.proof.prover.polynomials import (
     Atom,
     Entry,
     Index,

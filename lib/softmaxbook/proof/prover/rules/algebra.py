@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from softmaxbook.proof.prover import cases, functions, rational, signs, substitution
+from softmaxbook.proof.prover import cases, elementary, rational, signs, substitution
 from softmaxbook.proof.prover.facts import (
     NEGATIVE,
     NONNEGATIVE,
@@ -17,7 +17,7 @@ from softmaxbook.proof.prover.facts import (
     mirrored,
     within,
 )
-from softmaxbook.proof.prover.terms import NOUGHT, Atom, Group, Poly, Power, product, total
+from softmaxbook.proof.prover.polynomials import NOUGHT, Atom, Group, Poly, Power, product, total
 
 if TYPE_CHECKING:
     from softmaxbook.proof.prover.goals import Goal
@@ -128,7 +128,7 @@ def powers(goal: Goal) -> bool:
         base, exponent = atom.parts
         nonzero = goal.shows(base, NONZERO)
         if nonzero and goal.shows(base, NONNEGATIVE):
-            return _with(goal, atom, functions.positive_power(goal.facts, base, exponent))
+            return _with(goal, atom, elementary.positive_power(goal.facts, base, exponent))
         for other in atoms:
             gap = (exponent - other.argument).number or 0
             if other.parts[0] != base or gap not in range(1, 9):
