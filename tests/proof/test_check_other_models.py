@@ -3,11 +3,13 @@
 import pytest
 
 from softmaxbook.proof.checking import check
-from tests.proof.claims import losses, regressions
+from tests.proof.claims import coursework, losses, regressions
 from tests.proof.search.oracle import arguments
 
 
-@pytest.mark.parametrize("case", losses.CLAIMS + regressions.CLAIMS, ids=lambda case: case.name)
+@pytest.mark.parametrize(
+    "case", losses.CLAIMS + regressions.CLAIMS + coursework.CLAIMS, ids=lambda case: case.name
+)
 def test_other_models(case):
     verdict = check(*arguments(case), given=case.given, time_limit=120).verdict
     assert verdict == ("proved" if case.truth else "refuted")

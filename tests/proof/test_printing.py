@@ -188,5 +188,9 @@ def test_numpy_on_a_formula_points_to_the_right_function():
         np.exp(u + v)
 
 
+def test_a_binomial_coefficient_is_stacked():
+    assert tex(sympy.binomial(K.tree, m.tree)) == r"\binom{K}{m}"
+
+
 def test_a_prime_on_a_name_is_a_prime():
     assert tex(scalar("u′").tree) == "{u'}"

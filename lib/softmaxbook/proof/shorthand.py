@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 import sympy
-from sympy import Add, Basic, Expr, Gt, Lt, Mul, S, exp, factorial, log
+from sympy import Add, And, Basic, Expr, Ge, Gt, Lt, Mul, S, exp, factorial, log
 
+from softmaxbook.proof.claim import UnsupportedError
 from softmaxbook.proof.verbatim import build, logarithm, negative, piecewise, quotient
 
 
@@ -26,6 +27,16 @@ def _step(x: Expr, below: Expr, at_zero: Expr) -> Expr:
     return piecewise(*branches)
 
 
+def _binomial(n: Expr, k: Expr) -> Expr:
+    if not (n.is_integer and k.is_integer):
+        raise UnsupportedError("binomial is supported for integers only")
+    orders = build(Mul, build(factorial, k), build(factorial, build(Add, n, negative(k))))
+    possible = build(And, build(Ge, k, S.Zero), build(Ge, n, k))
+    return piecewise(
+        (quotient(build(factorial, n), orders), possible), (S.Zero, build(Ge, n, S.Zero))
+    )
+
+
 SHORTHAND: dict[type[Basic], Callable[..., Expr]] = {
     sympy.sinh: _sinh,
     sympy.cosh: _cosh,
@@ -35,5 +46,6 @@ SHORTHAND: dict[type[Basic], Callable[..., Expr]] = {
     sympy.sign: lambda x: _step(x, S.NegativeOne, S.Zero),
     sympy.Heaviside: lambda x, at_zero: _step(x, S.Zero, at_zero),
     sympy.gamma: lambda x: build(factorial, build(Add, x, S.NegativeOne)),
+    sympy.binomial: _binomial,
     sympy.UnevaluatedExpr: lambda x: x,
 }

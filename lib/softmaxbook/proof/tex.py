@@ -268,6 +268,8 @@ def _piece(node: Basic) -> Piece:
         case sympy.And():
             both = (_bracket(tex(p)) if isinstance(p, sympy.Or) else tex(p) for p in parts)
             return Piece(r" \text{ and } ".join(both), Level.SUM)
+        case sympy.binomial():
+            return Piece(rf"\binom{{{tex(parts[0])}}}{{{tex(parts[1])}}}")
         case sympy.Function():
             return _call(rf"\operatorname{{{_symbol(type(node).__name__)}}}", *parts)
     return Piece(sympy.latex(node), Level.ATOM if node.is_Atom else Level.SUM)

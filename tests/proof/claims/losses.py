@@ -1,4 +1,4 @@
-"""Forty claims about models that the book does not derive, written without sight of the rules."""
+"""Claims about tempered, smoothed, weighted and robust losses, which the book does not derive."""
 
 from sympy import (
     Abs,

@@ -1,4 +1,4 @@
-"""Claims about losses, regressions and matrices that the book does not derive."""
+"""Claims about regressions, matrices and divergences that the book does not derive."""
 
 from sympy import (
     Abs,

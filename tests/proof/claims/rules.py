@@ -1,4 +1,4 @@
-"""Claims about models that the book does not derive, and the traps that a rule could fall into."""
+"""Claims that exercise the prover's rules one by one, and the traps that a rule could fall into."""
 
 # ruff: noqa: F403, F405
 from sympy import (
@@ -13,8 +13,10 @@ from sympy import (
     Piecewise,
     Product,
     Rational,
+    S,
     Sum,
     Symbol,
+    binomial,
     exp,
     factorial,
     log,
@@ -25,6 +27,7 @@ from sympy import (
 from sympy import Derivative as D
 from sympy import KroneckerDelta as delta
 
+from softmaxbook.proof.verbatim import piecewise
 from tests.proof.claims.notation import *
 
 half = Rational(1, 2)
@@ -71,6 +74,14 @@ def backward(activation):
 def network_slope(activation):
     return D(-Sum(y[k] * log(network(activation, k)), classes), W[hidden_unit, p])
 
+
+def where(condition, value):
+    return piecewise((value, condition), (S.Zero, S.true))
+
+
+whole = Symbol("whole", integer=True)
+root_or_0, roots = where(whole > 0, sqrt(whole)), Sum(1 / sqrt(whole), (k, 1, whole))
+with_zeros = (y[each] >= 0, sums_to_one)
 
 EQUALITIES = [
     holds("temperature", D(warm(i), z[j]), "==", warm(i) * (delta(i, j) - warm(j)) / tau),
@@ -294,6 +305,14 @@ EQUALITIES = [
         "==",
         Product(x[f], features),
     ),
+    holds("a guarded divisor", where(s > 0, 1 / Max(0, s)), "==", where(s > 0, 1 / s)),
+    holds("a guarded slope", D(where(s > 0, s * log(s)), s), "==", where(s > 0, log(s) + 1)),
+    holds(
+        "logarithms or none", Sum(log(K - 1), (k, 2, K)), "==", where(K > 1, (K - 1) * log(K - 1))
+    ),
+    holds("geometric, any ratio", Sum((1 - u) * u ** (K - k), classes), "==", 1 - u**K),
+    holds("Pascal", binomial(K, count) + binomial(K, count + 1), "==", binomial(K + 1, count + 1)),
+    holds("pairs", binomial(K, 2), "==", K * (K - 1) / 2),
 ]
 
 INEQUALITIES = [
@@ -409,6 +428,17 @@ INEQUALITIES = [
     holds("smoothed label", (1 - u) * delta(j, o) + u / K, ">", 0, *unit),
     holds("weighted mean", Sum(a(k) * v[k], classes), "<=", s, v[each] <= s),
     holds("midpoint convexity", log(1 + exp((s + u) / 2)), "<=", (softplus + log(1 + exp(u))) / 2),
+    holds(
+        "Gibbs with zeros",
+        Sum(where(y[k] > 0, y[k] * log(y[k] / P[k])), classes),
+        ">=",
+        0,
+        *with_zeros,
+        p_total,
+    ),
+    holds("the likelier class has the higher score", z[i], ">", z[j], a(i) > a(j)),
+    holds("logarithms keep the order", lam, ">", tau, log(lam) > log(tau)),
+    holds("a score above the threshold", s, ">=", log(u / (1 - u)), sigma(s) >= u, *unit),
 ]
 
 TRAPS = [
@@ -455,6 +485,24 @@ TRAPS = [
     ),
     fails("a sum over a few sizes", Sum(y[k], classes), "==", y[1], K <= 2),
     fails("either value", label, "==", 1, Or(Eq(label, 1), Eq(label, -1))),
+    fails("a guard does not cancel", where(s > 0, 1 / Max(0, s)), "==", 1 / s),
+    fails("a delta does not cancel its guard", where(Eq(i, j), 1 / delta(i, j)), "==", 1),
+    fails("a guarded logarithm is not undone", exp(where(Ne(s, 0), log(s**2))), "==", 0, Eq(s, 0)),
+    fails(
+        "a guarded root has no sign", Abs(root_or_0 + whole), "==", root_or_0 + whole, Ne(whole, 0)
+    ),
+    fails("nor has a root in an empty sum", Abs(roots + whole), "==", roots + whole),
+    fails(
+        "Gibbs needs both totals",
+        Sum(where(y[k] > 0, y[k] * log(y[k] / P[k])), classes),
+        ">=",
+        0,
+        *with_zeros,
+    ),
+    fails("a weak hypothesis", s, ">", 0, sigma(s) >= half),
+    fails("short of the threshold", sigma(s), ">=", u, s <= log(u / (1 - u)), *unit),
+    fails("more chosen than there are", binomial(K, count), ">", 0),
+    fails("one factor short", factorial(K), "==", K * factorial(K - 2), K >= 2),
 ]
 
 CLAIMS = EQUALITIES + INEQUALITIES + TRAPS

@@ -20,7 +20,6 @@ from sympy import (
     Mul,
     Ne,
     Or,
-    Piecewise,
     Pow,
     Product,
     Rational,
@@ -36,9 +35,9 @@ from sympy import (
 
 from softmaxbook.proof.reading import read, statement_of
 from softmaxbook.proof.search.hunt import Hunt
-from softmaxbook.proof.verbatim import build, replace
+from softmaxbook.proof.verbatim import build, indicator, piecewise, replace
 from tests.proof import slips
-from tests.proof.claims import losses, regressions, rules, syllabus
+from tests.proof.claims import coursework, losses, regressions, rules, syllabus
 from tests.proof.claims.notation import (
     K,
     P,
@@ -78,6 +77,9 @@ HYPOTHESES = [
     [Abs(s) <= 1],
     [s * u > 0],
     [Or(s > 1, s < -1)],
+    [exp(s) > u],
+    [s >= log(lam)],
+    [log(1 + exp(s)) <= lam],
     [K >= 2],
     [K <= 2],
     [Eq(K, n)],
@@ -147,14 +149,22 @@ def expression(random, depth, bound=()):
     def step():
         gap = subscript(random, bound) - subscript(random, bound)
         return build(
-            Mul,
-            part(),
-            Piecewise(
-                (1, Rel(gap, 0, random.choice(["<", "<="]), evaluate=False)),
-                (0, True),
-                evaluate=False,
-            ),
+            Mul, part(), indicator(Rel(gap, 0, random.choice(["<", "<="]), evaluate=False))
         )
+
+    def guarded():
+        """A branch that has no real value where it is not taken."""
+        x = leaf(random, bound) if random.random() < 0.7 else part()
+        value, relation = random.choice(
+            [
+                (build(Pow, x, S.NegativeOne), "!="),
+                (build(Pow, build(Max, S.Zero, x), S.NegativeOne), ">"),
+                (build(Pow, x, S.Half), ">="),
+                (build(log, x), ">"),
+                (build(log, build(Pow, x, Integer(2))), "!="),
+            ]
+        )
+        return piecewise((value, Rel(x, 0, relation, evaluate=False)), (part(), S.true))
 
     def variable():
         return random.choice([s, z[subscript(random, bound)], W[i, subscript(random, bound)]])
@@ -177,15 +187,13 @@ def expression(random, depth, bound=()):
         lambda: build(log, positive()),
         lambda: build(Abs, part()),
         lambda: build(random.choice([Max, Min]), part(), part()),
-        lambda: Piecewise((part(), condition()), (part(), True), evaluate=False),
+        lambda: piecewise((part(), condition()), (part(), S.true)),
+        *[guarded] * 2,
         *[lambda: Derivative(part(), variable())] * 2,
         nudged,
         step,
     ]
-    try:
-        return random.choice(makers)()
-    except TypeError:
-        return leaf(random, bound)  # SymPy will not build a condition that compares 1 / 0.
+    return random.choice(makers)()
 
 
 def curve(random, depth):
@@ -212,7 +220,9 @@ def limit(random):
 
 @cache
 def true_claims():
-    listed = [case for each in (syllabus, losses, regressions, rules) for case in each.CLAIMS]
+    listed = [
+        case for each in (syllabus, losses, regressions, coursework, rules) for case in each.CLAIMS
+    ]
     return [[statement_of(*arguments(case)), *case.given] for case in listed if case.truth]
 
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from sympy import Abs, Derivative, Idx, Ne, Piecewise, Sum, Symbol, exp, log, sqrt
+from sympy import Abs, Derivative, Eq, Idx, Ne, Piecewise, Product, Sum, Symbol, exp, log, sqrt
 
 from tests.proof.claims import rules
 from tests.proof.claims.notation import (
@@ -18,6 +18,7 @@ from tests.proof.claims.notation import (
     i,
     k,
     n,
+    one_if,
     p,
     r,
     s,
@@ -49,6 +50,17 @@ def test_a_cancelled_denominator_is_a_condition():
 def test_a_denominator_that_cannot_be_zero_is_no_condition():
     assert conditions(sigma(s) + sigma(-s), Sum(a(k), classes)) == ()
     assert conditions((s**2 - 1) / (s - 1), s + 1, s > 1) == ()
+
+
+def test_a_denominator_that_its_branch_keeps_from_zero_is_no_condition():
+    assert conditions(s * rules.where(Ne(s, 0), 1 / s), one_if(Ne(s, 0))) == ()
+
+
+def test_a_join_is_not_smooth_where_a_piece_has_a_pole():
+    # The slope at 0 is 1, since the bracket is nearly 1 / s.
+    piece = s**2 * (log(1 + exp(1 / s)) - log(2 + exp(-1 / s)))
+    slope = Derivative(rules.where(Ne(s, 0), piece), s)
+    assert conditions(slope * one_if(Eq(s, 0)), 0) == (Ne(s, 0),)
 
 
 def test_a_condition_inside_a_sum_has_a_ranged_index():
@@ -87,6 +99,12 @@ def test_the_index_in_a_remainder_does_not_take_a_name_that_is_in_use():
 def test_a_remainder_keeps_a_branch_inside_the_sum_that_binds_its_index():
     nested = Sum(Sum(Sum(s, (f, k, 2)), (k, r, K - 1)), (r, 1, n))
     assert attempt(fails("", nested, "==", 0)).remainder.free_symbols == {s, K, n}
+
+
+def test_a_remainder_keeps_an_index_bound_inside_a_condition():
+    small = one_if(Product(Abs(z[f]), features) <= s)
+    free = attempt(fails("", small, "==", 0)).remainder.free_symbols
+    assert {each.name for each in free if isinstance(each, Symbol)} == {"s", "n", "z"}
 
 
 def test_a_symbol_is_not_taken_for_entry_0_of_an_array_from_an_earlier_claim():

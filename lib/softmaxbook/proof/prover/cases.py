@@ -15,13 +15,7 @@ from softmaxbook.proof.prover.facts import (
     remembered,
     within,
 )
-from softmaxbook.proof.prover.polynomials import (
-    Atom,
-    Indicator,
-    Poly,
-    Stuck,
-    constant,
-)
+from softmaxbook.proof.prover.polynomials import Atom, Indicator, Poly, Stuck, constant
 
 
 class Case(NamedTuple):

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from softmaxbook.proof.prover import few_values, instances, ranges, rational, signs, substitution
+from softmaxbook.proof.prover import (
+    few_values,
+    indicators,
+    instances,
+    ranges,
+    rational,
+    signs,
+    substitution,
+)
 from softmaxbook.proof.prover.facts import ANY, NONNEGATIVE, NONZERO, ZERO, Fact, Facts, remembered
 from softmaxbook.proof.prover.polynomials import (
     Atom,
@@ -50,6 +58,13 @@ def _preference(fact: Fact, atom: Atom) -> tuple[bool, bool, bool, int, str]:
     return atom == fact.subject, isinstance(atom, Sum), not isinstance(atom, Exp), len(atom), atom
 
 
+def _is_divisor(facts: Facts, poly: Poly) -> bool:
+    """Whether `poly`, or else each of its factors, is known not to be 0."""
+    return signs.has(facts, poly, NONZERO) or (
+        len(poly.terms) > 1 and signs.has(facts, indicators.essential(facts, poly), NONZERO)
+    )
+
+
 def _solve(facts: Facts, fact: Fact) -> Solution | None:
     """Solve a x + b = 0 for x, where a is not 0. A constant a is preferred."""
     poly = rational.together(fact.poly)[0]
@@ -65,7 +80,7 @@ def _solve(facts: Facts, fact: Fact) -> Solution | None:
                 or not atom.free | atom.names
             ):
                 continue
-            if signs.has(facts, line[0], NONZERO):
+            if _is_divisor(facts, line[0]):
                 value = -line[1] * rational.invert(line[0])
                 if value.integer or not atom.integer:
                     rank = (atom == fact.subject, not line[0].atoms, _preference(fact, atom))

@@ -3,9 +3,7 @@
 from fractions import Fraction
 from operator import add, sub
 
-from sympy import QQ
-from sympy.polys.densebasic import dmp_from_dict, dmp_to_dict
-from sympy.polys.factortools import dmp_factor_list
+from sympy import QQ, ring
 
 from softmaxbook.proof.prover.polynomials import Number
 
@@ -66,18 +64,17 @@ def factors(poly: Vectors) -> list[Vectors]:
 
 
 def _general_factors(poly: Vectors, used: list[int], width: int) -> list[Vectors]:
-    level = len(used) - 1
+    """SymPy's algorithm, on the variables at the positions `used` alone."""
     packed = {
-        tuple(vector[at] for at in used): QQ(coefficient.numerator, coefficient.denominator)
-        for vector, coefficient in poly.items()
+        tuple(vector[at] for at in used): QQ(*number.as_integer_ratio())
+        for vector, number in poly.items()
     }
     found: list[Vectors] = []
-    for dense, count in dmp_factor_list(dmp_from_dict(packed, level, QQ), level, QQ)[1]:
+    for part, count in ring(f"x:{len(used)}", QQ)[0].from_dict(packed).factor_list()[1]:
         factor: Vectors = {}
-        for vector, coefficient in dmp_to_dict(dense, level).items():
+        for vector, number in part.items():
             powers = dict(zip(used, vector, strict=True))
-            factor[tuple(powers.get(at, 0) for at in range(width))] = Fraction(
-                int(coefficient.numerator), int(coefficient.denominator)
-            )
+            unpacked = tuple(powers.get(at, 0) for at in range(width))
+            factor[unpacked] = Fraction(int(number.numerator), int(number.denominator))
         found += [factor] * count
     return found

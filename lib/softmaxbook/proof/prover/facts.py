@@ -95,6 +95,11 @@ class Facts:
                 raise Stuck("a fact about the index of a sum")
         return self.results.setdefault(known[len(self.known) :], Facts(self.work, known))
 
+    def without(self, poly: Poly) -> Facts:
+        """These facts, but for those that give the sign of `poly`."""
+        others = tuple(fact for fact in self.known if fact.poly != poly)
+        return self.results.setdefault(poly, Facts(self.work, others))
+
     def assuming(self, poly: Poly, signs: int) -> Facts:
         """These facts, and that the sign of `poly` is among `signs`."""
         return self.plus([Fact(poly, signs)])

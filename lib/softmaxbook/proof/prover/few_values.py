@@ -1,8 +1,6 @@
 """Quantities with a few possible values, such as a label that is 0 or 1."""
 
-from fractions import Fraction
-
-from softmaxbook.proof.prover import instances, rational, signs, substitution, sums
+from softmaxbook.proof.prover import instances, rational, signs, substitution, sums, totality
 from softmaxbook.proof.prover.facts import ZERO, Facts, remembered
 from softmaxbook.proof.prover.polynomials import (
     Atom,
@@ -10,7 +8,6 @@ from softmaxbook.proof.prover.polynomials import (
     Index,
     Number,
     Poly,
-    Stuck,
     Sum,
     constant,
     product,
@@ -42,12 +39,8 @@ def possible(facts: Facts, atom: Atom) -> list[Number] | None:
             return found
     if not atom.integer:
         return None
-    lows: list[Fraction] = []
-    highs: list[Fraction] = []
-    for row, _ in signs.rows_about(facts, atom.poly):
-        line = row.linear_in(atom)
-        if line and (slope := line[0].number) and (offset := line[1].number) is not None:
-            (lows if slope > 0 else highs).append(-Fraction(offset) / slope)
+    ends = [(side, bound.number) for side, bound, _ in signs.bounds_of(facts, atom)]
+    lows, highs = ([x for side, x in ends if side == s and x is not None] for s in (1, -1))
     if not lows or not highs or min(highs) - max(lows) >= MOST_VALUES:
         return None
     nearby = range(int(max(lows)) - 1, int(min(highs)) + 2)
@@ -80,15 +73,11 @@ def interpolated(facts: Facts, atom: Atom) -> Poly | None:
         deep = any(label in other.inside for other in body.atoms if other != label)
         if not deep and all(power in range(len(found)) for power in body.by_power(label)):
             continue
-        try:
-            lagrange = total(
-                substitution.substitute(facts, body, {label: constant(value)})
-                * product(
-                    (label.poly - other) / (value - other) for other in found if other != value
-                )
-                for value in found
-            )
-        except Stuck:
-            continue
-        return sums.summation(facts, atom.counter, lagrange)
+        parts = [
+            there * product((label.poly - v) / (value - v) for v in found if v != value)
+            for value in found
+            if (there := totality.supposing(facts, body, label, constant(value))) is not None
+        ]
+        if len(parts) == len(found):
+            return sums.summation(facts, atom.counter, total(parts))
     return None

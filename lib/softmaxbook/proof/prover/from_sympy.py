@@ -18,6 +18,7 @@ from softmaxbook.proof.prover import (
     rational,
     substitution,
     sums,
+    totality,
     visible_signs,
 )
 from softmaxbook.proof.prover.domain import Domain, Place
@@ -58,13 +59,14 @@ RELATIONS = {
 Bound = Mapping[Basic, Poly]
 
 
-def _declared_signs(variable: Basic) -> int:
+def _entry(name: str, variable: Basic, *subscripts: Poly) -> Poly:
     possible = {
         NEGATIVE: variable.is_negative,
         ZERO: variable.is_zero,
         POSITIVE: variable.is_positive,
     }
-    return sum(sign for sign, answer in possible.items() if answer is not False) or ANY
+    declared = sum(sign for sign, answer in possible.items() if answer is not False) or ANY
+    return Entry(name, declared, bool(variable.is_integer), *subscripts).poly
 
 
 class Reader:
@@ -111,11 +113,10 @@ class Reader:
             case sympy.Idx():
                 return self.index(node, bound).poly
             case sympy.Symbol():
-                return Entry(self._name(node), _declared_signs(node), bool(node.is_integer)).poly
+                return _entry(self._name(node), node)
             case sympy.Indexed():
                 subscripts = (self.value(each, bound, place) for each in node.indices)
-                signs, integer = _declared_signs(node), bool(node.is_integer)
-                return Entry(self._name(node.base), signs, integer, *subscripts).poly
+                return _entry(self._name(node.base), node, *subscripts)
             case sympy.Sum() | sympy.Product():
                 return self._iterated(node, node.limits, bound, place)
             case sympy.Piecewise():
@@ -187,6 +188,7 @@ class Reader:
             return total(parts) if is_sum else product(parts)
         inner = place.under(index)
         body = self._iterated(node, limits[:-1], {**bound, variable: index.poly + low - 1}, inner)
+        body = totality.summand(self.facts, index, body)
         if is_sum:
             result = sums.summation(self.facts, index, body)
             visible_signs.of_sum(self.facts, index.high, body, result, place)
@@ -200,11 +202,10 @@ class Reader:
         for branch, condition in (pair.args for pair in node.args):
             if not left:
                 break
-            taken = left * self.truth(condition, bound, replace(place, guard=place.guard * left))
-            if taken:
-                result += taken * self.value(
-                    branch, bound, replace(place, guard=place.guard * taken)
-                )
+            holds = self.truth(condition, bound, replace(place, guard=place.guard * left))
+            if taken := totality.only_where(self.facts, holds, left):
+                value = self.value(branch, bound, replace(place, guard=place.guard * taken))
+                result += totality.only_where(self.facts, value, taken)
             left -= taken
         self.domain.require(-left, NONNEGATIVE, place)
         return result

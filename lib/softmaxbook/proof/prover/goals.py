@@ -26,7 +26,7 @@ DEEPEST = 4
 
 @dataclass(frozen=True)
 class Goal:
-    """To show that the sign of `poly` is `wanted`: ZERO, POSITIVE or NONNEGATIVE.
+    """To show that the sign of `poly` is `wanted`: for a rule, ZERO, POSITIVE or NONNEGATIVE.
 
     `depth` is how many more rules may be applied one upon another.
     """
@@ -61,6 +61,7 @@ def _rules(wanted: int) -> tuple[Callable[[Goal], bool], ...]:
     """The rules for a kind of goal, the likeliest first."""
     last = (
         algebra.powers,
+        algebra.factorials,
         termwise.common_range,
         termwise.shorter_range,
         termwise.other_order,
@@ -82,6 +83,8 @@ def _rules(wanted: int) -> tuple[Callable[[Goal], bool], ...]:
         termwise.each_pair,
         termwise.bound_each_term,
         stepwise.slope,
+        termwise.balance,
+        algebra.contrapositive,
         *last,
     )
 
@@ -94,6 +97,14 @@ def _closes(goal: Goal, case: cases.Case) -> bool:
     """Whether the goal holds in a case, or the case cannot occur."""
     return show(case.facts, case.poly, goal.wanted, goal.depth) or (
         goal.depth > 0 and goal.shows(case.assumed.poly, ANY - case.assumed.signs)
+    )
+
+
+def _in_each_case(goal: Goal) -> bool:
+    """A quantity is not 0 if it has a sign in each case, which need not be the same in all."""
+    branches = cases.split(goal.facts, goal.poly)
+    return branches is not None and all(
+        show(case.facts, case.poly, goal.wanted, goal.depth) for case in branches
     )
 
 
@@ -127,7 +138,9 @@ def show(facts: Facts, poly: Poly, wanted: int, depth: int) -> bool:
         return show(facts, -poly, mirrored(wanted), depth)
     if wanted == NONZERO:
         sides = (show(facts, poly, side, depth) for side in (POSITIVE, NEGATIVE))
-        return signs.has(facts, poly, NONZERO) or any(sides)
+        if signs.has(facts, poly, NONZERO) or any(sides):
+            return True
+        return depth > 0 and Goal(facts, poly, wanted, depth).tries(_in_each_case)
     assert wanted in (ZERO, POSITIVE, NONNEGATIVE)
     # A goal that comes up again in its own proof fails there.
     facts.results[show.__wrapped__, poly, wanted, depth] = False  # type: ignore[attr-defined]

@@ -7,7 +7,7 @@ from sympy import Basic
 from sympy.core.relational import Relational
 
 from softmaxbook.proof.claim import Hypothesis
-from softmaxbook.proof.prover import cases, few_values, signs, substitution, sums
+from softmaxbook.proof.prover import cases, few_values, signs, substitution, sums, totality
 from softmaxbook.proof.prover.domain import Place
 from softmaxbook.proof.prover.facts import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Fact, Facts
 from softmaxbook.proof.prover.from_sympy import RELATIONS, Bound, Reader
@@ -65,6 +65,7 @@ def _consequences(facts: Facts, fact: Fact) -> Iterator[Fact]:
                 body = substitution.substitute(
                     facts, fact.poly, {index: shifted.poly + index.low - 1}
                 )
+                body = totality.summand(facts, shifted, body)
                 yield Fact(sums.summation(facts, shifted, body), ZERO, others)
 
 

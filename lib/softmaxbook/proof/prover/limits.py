@@ -18,6 +18,7 @@ from softmaxbook.proof.prover import (
     signs,
     substitution,
     sums,
+    totality,
 )
 from softmaxbook.proof.prover.facts import NEGATIVE, NONZERO, POSITIVE, ZERO, Facts
 from softmaxbook.proof.prover.polynomials import (
@@ -88,7 +89,8 @@ class Approach:
                     value = Approach(facts, self.t).limit(poly, splits)
                 except Infinite:
                     raise Stuck("a limit that is infinite in some cases") from None
-                parts.append(indicators.has_sign(self.facts, rate, side) * value)
+                taken = indicators.has_sign(self.facts, rate, side)
+                parts.append(totality.only_where(self.facts, value, taken))
         return total(parts)
 
     def sign(self, poly: Poly) -> int:

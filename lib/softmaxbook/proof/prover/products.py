@@ -1,6 +1,6 @@
 """Finite products in normal form."""
 
-from softmaxbook.proof.prover import elementary, rational, signs, substitution, sums
+from softmaxbook.proof.prover import elementary, rational, signs, substitution, sums, totality
 from softmaxbook.proof.prover.facts import POSITIVE, Facts, remembered
 from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
@@ -8,7 +8,6 @@ from softmaxbook.proof.prover.polynomials import (
     Index,
     Poly,
     Product,
-    Stuck,
     constant,
     product,
 )
@@ -42,13 +41,8 @@ def multiply(facts: Facts, index: Index, body: Poly) -> Poly:
 def _collapse(facts: Facts, index: Index, body: Poly) -> Poly | None:
     """If every factor but the one that a delta picks is 1, the product is that one."""
     for atom in sorted(body.inside):
-        if found := sums.picked(facts, index, atom):
-            try:
-                if substitution.substitute(facts, body, {atom: NOUGHT}) != ONE:
-                    continue
-            except Stuck:
-                continue
-            value, present = found
+        found = sums.picked(facts, index, atom)
+        if found and totality.supposing(facts, body, atom, NOUGHT) == ONE:
             on = substitution.substitute(facts, body, {atom: ONE})
-            return ONE + present * (substitution.substitute(facts, on, {index: value}) - 1)
+            return ONE + sums.term_at(facts, on - 1, index, *found)
     return None

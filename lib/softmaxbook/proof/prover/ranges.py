@@ -49,12 +49,13 @@ def _peel(facts: Facts, common: dict[Hashable, Window], by_array: bool, atom: At
         return None
     count, front = atom.counter.high, window[0] < first
     shorter = Index(atom.counter.label, ONE, count - 1)
-    end = substitution.at(facts, atom, ONE if front else count)
     body = substitution.at(facts, atom, shorter.poly + int(front))
-    present = indicators.is_positive(facts, count)
+    end = atom.counter, ONE if front else count, indicators.is_positive(facts, count)
     if isinstance(atom, Sum):
-        return sums.summation(facts, shorter, body) + present * end
-    return products.multiply(facts, shorter, body) * (present * (end - 1) + 1)
+        return sums.summation(facts, shorter, body) + sums.term_at(facts, atom.argument, *end)
+    return products.multiply(facts, shorter, body) * (
+        sums.term_at(facts, atom.argument - 1, *end) + 1
+    )
 
 
 def cut(facts: Facts, atom: Atom) -> Poly | None:

@@ -159,6 +159,14 @@ def rows_about(facts: Facts, poly: Poly) -> list[linear.Row]:
     return list(rows)
 
 
+def bounds_of(facts: Facts, atom: Atom) -> Iterator[tuple[int, Poly, bool]]:
+    """Each known bound: 1 if it is below the atom and -1 if above, its value, and its strictness."""
+    for row, strict in rows_about(facts, atom.poly):
+        line = row.linear_in(atom)
+        if line and (slope := line[0].number):
+            yield (1 if slope > 0 else -1), -line[1] / slope, strict
+
+
 def _deduce(facts: Facts, poly: Poly) -> int:
     each = (times(sign_of_number(c), _of_monomial(facts, m)) for m, c in poly.terms.items())
     signs = reduce(plus, each, ZERO)

@@ -35,7 +35,7 @@ def unused_number(indices: Iterable[Index]) -> int:
     return next(number for number in count() if number not in taken)
 
 
-def _rebuild(facts: Facts, atom: Atom, parts: list[Poly]) -> Poly:
+def rebuild(facts: Facts, atom: Atom, parts: list[Poly]) -> Poly:
     """The atom of the same kind as `atom` on other parts."""
     index = parts[0].atom
     match atom:
@@ -87,7 +87,7 @@ def _substituted(facts: Facts, atom: Atom, pairs: tuple[tuple[Atom, Poly], ...])
         arriving = [index for value in values.values() for index in value.free]
         number = unused_number(staying + arriving)
         values[atom.counter] = Index(number, *limits(facts, atom.counter, values)).poly
-    return _rebuild(facts, atom, [substitute(facts, part, values) for part in atom.parts])
+    return rebuild(facts, atom, [substitute(facts, part, values) for part in atom.parts])
 
 
 def substitute(facts: Facts, poly: Poly, values: Mapping[Atom, Poly]) -> Poly:
@@ -118,7 +118,7 @@ def rewrite(facts: Facts, poly: Poly, rule: Callable[[Atom], Poly | None]) -> Po
             if value is None:
                 parts = [map_atoms(facts, part, image) for part in atom.parts]
                 if tuple(parts) != atom.parts:
-                    value = map_atoms(facts, _rebuild(facts, atom, parts), rule)
+                    value = map_atoms(facts, rebuild(facts, atom, parts), rule)
             images[atom] = value
         return images[atom]
 

@@ -9,19 +9,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from math import comb
 
-from softmaxbook.proof.prover import indicators, rational, substitution
+from softmaxbook.proof.prover import indicators, rational, substitution, totality
 from softmaxbook.proof.prover.facts import Facts, remembered
 from softmaxbook.proof.prover.polynomials import (
     NOUGHT,
     ONE,
     Atom,
     Entry,
-    Exp,
     Index,
     IsZero,
     Monomial,
     Poly,
-    Stuck,
+    Power,
     Sum,
     constant,
     term,
@@ -53,6 +52,13 @@ def picked(facts: Facts, index: Index, atom: Atom) -> tuple[Poly, Poly] | None:
     value = -line[0] * line[1]
     above, below = (indicators.is_positive(facts, gap) for gap in (value, index.high + 1 - value))
     return value, above * below
+
+
+def term_at(facts: Facts, body: Poly, index: Index, value: Poly, present: Poly) -> Poly:
+    """`body` at one value of `index` where `present` says that it is in range, and 0 elsewhere."""
+    return present and totality.only_where(
+        facts, substitution.substitute(facts, body, {index: value}), present
+    )
 
 
 def summation(facts: Facts, index: Index, body: Poly) -> Poly:
@@ -123,23 +129,13 @@ def _collapse(facts: Facts, indices: tuple[Index, ...], body: Poly) -> Poly | No
             if not (found := picked(facts, index, atom)):
                 continue
             value, present = found
-            if atom in body.atoms:
-                off = NOUGHT
-            elif _has_root(body):
+            off = NOUGHT if atom in body.atoms else totality.supposing(facts, body, atom, NOUGHT)
+            if off is None:
                 continue
-            else:
-                try:
-                    off = substitution.substitute(facts, body, {atom: NOUGHT})
-                except Stuck:
-                    continue
             jump = substitution.substitute(facts, body, {atom: ONE}) - off
-            there = present and present * substitution.substitute(facts, jump, {index: value})
+            there = term_at(facts, jump, index, value, present)
             return over(facts, indices, off) + over(facts, without(indices, index), there)
     return None
-
-
-def _has_root(body: Poly) -> bool:
-    return any(n.denominator != 1 and not isinstance(atom, Exp) for atom, n in body.powers())
 
 
 def _depth(poly: Poly) -> int:
@@ -184,10 +180,13 @@ def _atom(facts: Facts, index: Index, monomial: Monomial) -> Poly:
 
 
 def _runs_backwards(index: Index, body: Poly) -> bool:
-    """Whether every subscript that depends on `index` falls as it rises."""
-    entries = (atom for atom in body.walk() if isinstance(atom, Entry))
-    subscripts = [each for atom in entries for each in atom.parts if index in each.free]
-    return bool(subscripts) and all(index not in (each + index.poly).free for each in subscripts)
+    """Whether every subscript that depends on `index` falls as it rises; if none does, every exponent."""
+    atoms = [atom for atom in body.walk() if index in atom.free]
+    places = [each for a in atoms if isinstance(a, Entry) for each in a.parts if index in each.free]
+    places = places or [atom.argument for atom in atoms if isinstance(atom, Power)]
+    return bool(places) and all(
+        index in each.free and index not in (each + index.poly).free for each in places
+    )
 
 
 def _power_sum(count: Poly, power: int) -> Poly:

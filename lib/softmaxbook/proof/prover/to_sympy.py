@@ -20,16 +20,11 @@ from softmaxbook.proof.prover.polynomials import (
     IsPositive,
     IsZero,
     Log,
-    Number,
     Poly,
     Power,
     Sum,
 )
-from softmaxbook.proof.verbatim import build
-
-
-def _rational(number: Number) -> Rational:
-    return Rational(number.numerator, number.denominator)
+from softmaxbook.proof.verbatim import build, indicator
 
 
 class Writer:
@@ -73,12 +68,12 @@ class Writer:
             if line and line[0] / line[0].lead == atom.argument / atom.argument.lead:
                 # u [u > 0] is (|u| + u) / 2.
                 size = sympy.Abs(self._poly(atom.argument, indices), evaluate=False)
-                slope = _rational(line[0].lead) / _rational(atom.argument.lead)
+                slope = Rational(line[0].lead) / Rational(atom.argument.lead)
                 return slope * size / 2 + self._poly(line[1] + line[0] / 2, indices)
         return sympy.Add(
             *(
                 sympy.Mul(
-                    _rational(c), *(self._atom(a, indices) ** _rational(n) for a, n in monomial)
+                    Rational(c), *(self._atom(a, indices) ** Rational(n) for a, n in monomial)
                 )
                 for monomial, c in poly.ordered
             )
@@ -116,8 +111,6 @@ class Writer:
                 sides = (self._poly(side, indices) for side in (left, left - atom.argument))
                 return sympy.KroneckerDelta(*sides)
             case IsZero() | IsPositive():
-                condition = (sympy.Eq if isinstance(atom, IsZero) else sympy.Gt)(
-                    parts[0], 0, evaluate=False
-                )
-                return sympy.Piecewise((1, condition), (0, True), evaluate=False)
+                kind = sympy.Eq if isinstance(atom, IsZero) else sympy.Gt
+                return indicator(build(kind, parts[0], sympy.S.Zero))
         return parts[0]

@@ -24,7 +24,7 @@ class ClosedForms:
         if type(x) is tuple:
             raise UnsureError("a value has no closed form")
         self.meter.charge(_COST)
-        return x if isinstance(x, Expr) else sympy.Rational(x.numerator, x.denominator)
+        return x if isinstance(x, Expr) else sympy.Rational(x)
 
     def _moderate(self, x: Value) -> Expr:
         """`x`, unless SymPy could build an enormous integer by raising something to it."""

@@ -13,7 +13,6 @@ from softmaxbook.proof.claim import Claim, Hypothesis, nodes
 from softmaxbook.proof.search.allowed import Domain
 from softmaxbook.proof.search.arithmetic import (
     Arithmetic,
-    Exact,
     Meter,
     NoValueError,
     Value,
@@ -153,7 +152,7 @@ class Problem:
     def arithmetic(self) -> Intervals:
         return Intervals(self.precision, self.meter)
 
-    def sizes_at(self, point: Point) -> dict[Key, Exact]:
+    def sizes_at(self, point: Point) -> dict[Key, Value]:
         return {(slot,): point[slot,] for slot in self.sizes}
 
     def adjustable(self, values: Mapping[Key, Value]) -> list[Key]:

@@ -74,7 +74,7 @@ def _number(value: Value, arithmetic: Intervals, bits: int) -> Expr:
     if isinstance(value, Expr):
         return value
     if type(value) is not tuple and _is_short_fraction(value):
-        return Rational(value.numerator, value.denominator)
+        return Rational(value)
     return Float(libmp.mpf_pos(arithmetic.middle(value), bits, libmp.round_nearest), precision=bits)
 
 

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from itertools import chain, permutations
 from typing import TYPE_CHECKING
 
 from softmaxbook.proof.prover import cases, elementary, rational, signs, substitution
 from softmaxbook.proof.prover.facts import (
+    ANY,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
     ZERO,
-    Facts,
     mirrored,
     within,
 )
-from softmaxbook.proof.prover.polynomials import NOUGHT, Atom, Group, Poly, Power, product, total
+from softmaxbook.proof.prover.polynomials import (
+    NOUGHT,
+    Atom,
+    Exp,
+    Factorial,
+    Group,
+    Log,
+    Poly,
+    Power,
+    product,
+    total,
+)
 
 if TYPE_CHECKING:
     from softmaxbook.proof.prover.goals import Goal
@@ -72,14 +83,6 @@ def signs_of_factors(goal: Goal) -> bool:
     return all(facts is None or goal.shows(poly, facts=facts) for facts, poly in branches)
 
 
-def _bounds_of(facts: Facts, atom: Atom) -> Iterator[tuple[int, Poly, bool]]:
-    """Each known bound: 1 if it is below the atom and -1 if above, its value, and its strictness."""
-    for row, strict in signs.rows_about(facts, atom.poly):
-        line = row.linear_in(atom)
-        if line and (slope := line[0].number):
-            yield (1 if slope > 0 else -1), -line[1] / slope, strict
-
-
 def bounds(goal: Goal) -> bool:
     """If x >= c, then p(x) = p(c) + (x - c) q(x) for a polynomial q; likewise if x <= c.
 
@@ -90,7 +93,7 @@ def bounds(goal: Goal) -> bool:
         if isinstance(atom, Group) or not all(power in range(5) for power in powers):
             continue
         ends: dict[int, list[Poly]] = {1: [], -1: []}
-        for side, bound, strict in dict.fromkeys(_bounds_of(goal.facts, atom)):
+        for side, bound, strict in dict.fromkeys(signs.bounds_of(goal.facts, atom)):
             there = total(rest * bound ** int(power) for power, rest in powers.items())
             quotient = total(
                 rest * atom.poly**below * bound ** (int(power) - 1 - below) * side
@@ -138,5 +141,35 @@ def powers(goal: Goal) -> bool:
     return False
 
 
+def factorials(goal: Goal) -> bool:
+    """(u + n)! = u! (u + 1) ⋯ (u + n)."""
+    atoms = sorted(atom for atom in goal.poly.inside if isinstance(atom, Factorial))
+    for high, low in permutations(atoms, 2):
+        if (gap := (high.argument - low.argument).number or 0) in range(1, 9):
+            steps = product(high.argument - step for step in range(int(gap)))
+            return _with(goal, high, low.poly * steps)
+    return False
+
+
 def _with(goal: Goal, atom: Atom, value: Poly) -> bool:
     return goal.restated(substitution.substitute(goal.facts, goal.poly, {atom: value}))
+
+
+def contrapositive(goal: Goal) -> bool:
+    """A goal holds if its failing would break a known inequality.
+
+    Linear arithmetic already uses the others, so only those with an exp or a log are tried.
+    """
+    facts = goal.facts
+    for fact in facts.known:
+        curved = (atom.names for atom in fact.poly.inside if isinstance(atom, Exp | Log))
+        if (
+            fact.every
+            or fact.signs in (ZERO, NONZERO)
+            or goal.poly.names.isdisjoint(chain(*curved))
+        ):
+            continue
+        failing = facts.without(fact.poly).assuming(goal.poly, ANY - goal.wanted)
+        if goal.shows(fact.poly, ANY - fact.signs, failing):
+            return True
+    return False

@@ -6,20 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from softmaxbook.proof.prover import elementary, linear, rational, signs
-from softmaxbook.proof.prover.facts import (
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    Facts,
-)
-from softmaxbook.proof.prover.polynomials import (
-    NOUGHT,
-    Exp,
-    Log,
-    Poly,
-    term,
-    total,
-)
+from softmaxbook.proof.prover.facts import NONNEGATIVE, NONZERO, POSITIVE, Facts
+from softmaxbook.proof.prover.polynomials import NOUGHT, Exp, Log, Poly, term, total
 
 if TYPE_CHECKING:
     from softmaxbook.proof.prover.goals import Goal

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from softmaxbook.proof.prover import cases, derivatives, signs, substitution
+from softmaxbook.proof.prover import cases, derivatives, rational, signs, substitution, totality
 from softmaxbook.proof.prover.facts import (
     ANY,
     NEGATIVE,
@@ -24,12 +23,10 @@ from softmaxbook.proof.prover.polynomials import (
     Binder,
     Entry,
     Exp,
-    Factorial,
     Index,
     Indicator,
     Log,
     Poly,
-    Power,
     constant,
 )
 
@@ -37,24 +34,10 @@ if TYPE_CHECKING:
     from softmaxbook.proof.prover.goals import Goal
 
 
-def _needs(poly: Poly) -> Iterator[tuple[Poly, int]]:
-    """Signs under which `poly` is real, and smooth but for its indicators."""
-    for atom in poly.walk():
-        if isinstance(atom, Log):
-            yield atom.argument, NONZERO
-        elif isinstance(atom, Factorial):
-            yield atom.argument + 1, POSITIVE
-        elif isinstance(atom, Power):
-            yield atom.parts[0], NONZERO if atom.argument.integer else POSITIVE
-    for atom, power in poly.powers():
-        if not isinstance(atom, Exp) and (power < 0 or power.denominator != 1):
-            base = atom.base
-            yield base, NONZERO if power.denominator == 1 else POSITIVE
-
-
-def _defined(goal: Goal, facts: Facts, poly: Poly) -> bool:
+def _defined(goal: Goal, facts: Facts, poly: Poly, only: int = ANY) -> bool:
     """The goal is known to be defined only at its own point, so any other must be examined."""
-    return all(goal.shows(base, wanted, facts) for base, wanted in _needs(poly))
+    needs = ((base, wanted & only) for base, wanted in totality.needs(facts, poly))
+    return all(wanted == ANY or goal.shows(base, wanted, facts) for base, wanted in needs)
 
 
 def induction(goal: Goal) -> bool:
@@ -94,12 +77,18 @@ def slope(goal: Goal) -> bool:
     variables = [a for a in atoms if isinstance(a, Entry) and not a.integer and a in curved]
     starts = [NOUGHT, ONE, constant(Fraction(1, 2)), *(x.poly for x in variables)]
     return len(variables) <= 3 and any(
-        goal.tries(_rises, x, start) for x in variables for start in starts if start != x.poly
+        goal.tries(_rises, x, start)
+        for x in variables
+        for start in dict.fromkeys(
+            [*starts, *(end for _, end, _ in signs.bounds_of(goal.facts, x))]
+        )
+        if start != x.poly
     )
 
 
 def _rises(goal: Goal, x: Entry, start: Poly) -> bool:
     there = substitution.substitute(goal.facts, goal.poly, {x: start})
+    there = NOUGHT if rational.vanishes(there) else there
     if not signs.has(goal.facts, there, NONNEGATIVE):
         return False
     ahead = signs.has(goal.facts, there, goal.wanted)
@@ -114,6 +103,7 @@ def _rises(goal: Goal, x: Entry, start: Poly) -> bool:
             closed = facts.assuming(past, NONNEGATIVE).assuming(short, NONNEGATIVE)
             inside = facts.assuming(past, POSITIVE).assuming(short, POSITIVE)
             wanted = NONNEGATIVE if ahead else POSITIVE
-            if not (_defined(goal, closed, moved) and goal.shows(rate * direction, wanted, inside)):
+            smooth = _defined(goal, closed, moved, only=NONZERO)
+            if not (smooth and goal.shows(rate * direction, wanted, inside)):
                 return False
     return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
 from softmaxbook.proof.prover import (
@@ -17,6 +17,7 @@ from softmaxbook.proof.prover import (
     signs,
     substitution,
     sums,
+    totality,
 )
 from softmaxbook.proof.prover.facts import (
     ANY,
@@ -170,10 +171,22 @@ def each_pair(goal: Goal) -> bool:
     return False
 
 
+def balance(goal: Goal) -> bool:
+    """If Σ p = Σ q = 1, then Σ f = Σ (f + p - q), whose terms may have one sign where f's do not."""
+    for spread in _spreads(goal.facts, goal.poly):
+        weights = dict.fromkeys(_weights(goal.facts, goal.poly, spread.index))
+        if len(weights) > 1 and not spread.rest:
+            for p, q in permutations(weights, 2):
+                if goal.shows(spread.body + p - q, facts=spread.facts):
+                    return True
+    return False
+
+
 def bound_each_term(goal: Goal) -> bool:
     """A sum is at least the sum of lower bounds of its terms. Gibbs' and Jensen's are instances."""
     for spread in _spreads(goal.facts, goal.poly):
         for bound, _ in monotone.lower_bounds(replace(goal, facts=spread.facts), spread.body):
+            bound = totality.summand(goal.facts, spread.index, bound)
             if goal.shows(spread.rest + sums.summation(goal.facts, spread.index, bound)):
                 return True
     return False
