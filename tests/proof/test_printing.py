@@ -26,7 +26,7 @@ from softmaxbook.proof import (
     scalar,
 )
 from softmaxbook.proof.search import evaluate
-from softmaxbook.proof.tex import chunks, tex
+from softmaxbook.proof.tex import tex
 from softmaxbook.proof.text import text
 from softmaxbook.proof.written import unfold
 
@@ -168,10 +168,6 @@ def test_a_derivative_in_a_name_that_is_not_used_is_an_error():
 
 def test_sympy_never_differentiates_a_name_to_zero():
     assert evaluate(sympy.diff(a(i).tree, z[j].tree), {z.base: [0, 0], K: 2, i: 1, j: 2}) == -0.25
-
-
-def test_lines_break_only_outside_groups():
-    assert chunks(r"a + \frac{b + c}{d} - e") == ["a", r"{} + \frac{b + c}{d}", "{} - e"]
 
 
 @pytest.mark.parametrize("name", [r"\href{a}{b}", "a}b", "cost $", "50%", "<b>", "a^b^c", "x_y_z"])

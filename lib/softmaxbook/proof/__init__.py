@@ -6,7 +6,8 @@ typed, for `Derivation` to print; the two kinds mix freely.
 - Writing: `formula`, `functions` and `derivation` build trees of the nodes in `written`.
 - Checking: `reading` and `normalising` make a `claim`, and `checking` gives it to `prover` and to
   `search`, under a `deadline`.
-- Printing: `tex` and `text` print a formula, `wording` a verdict, and `display` a whole result.
+- Printing: `tex` and `text` print a formula, `breaks` divides it into lines, `wording` gives a
+  verdict, and `display` a whole result.
 """
 
 from softmaxbook.proof.checking import check

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from sympy import Basic, Eq
 
 from softmaxbook.proof import wording
-from softmaxbook.proof.tex import RELATIONS, chunks, tex
+from softmaxbook.proof.breaks import Chunk, chunks
+from softmaxbook.proof.tex import RELATIONS, tex
 from softmaxbook.proof.text import text
 
 if TYPE_CHECKING:
@@ -28,7 +29,15 @@ def math(source: str) -> str:
 
 def displayed(source: str) -> str:
     """Return HTML for full-size TeX, in pieces between which a long line can break."""
-    return "<wbr>".join(math(rf"\displaystyle {chunk}") for chunk in chunks(source))
+    return _breakable(chunks(source), r"\displaystyle ")
+
+
+def _breakable(chunk: Chunk, style: str = "") -> str:
+    if isinstance(chunk, str):
+        return math(style + chunk)
+    # A browser moves a group to the next line whole, and breaks it only if it is wider than that.
+    parts = "<wbr>".join(_breakable(part, style) for part in chunk)
+    return f'<span class="sb-group">{parts}</span>'
 
 
 def reference(id: str) -> str:
@@ -59,7 +68,7 @@ def _escape(words: str) -> str:
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(words))
 
 
-PAGE = wording.Style(lambda node: "<wbr>".join(map(math, chunks(tex(node)))), _escape)
+PAGE = wording.Style(lambda node: _breakable(chunks(tex(node))), _escape)
 TERMINAL = wording.Style(lambda node: text(node, 1), str)
 
 

@@ -46,21 +46,6 @@ def tex(node: Basic) -> str:
     return _piece(node).tex
 
 
-def chunks(source: str) -> list[str]:
-    """Split TeX where a line may break: before a + or − or a sum that is in no group."""
-    pieces, depth, start = [], 0, 0
-    for token in re.finditer(r"\\begin|\\end|\\left|\\right|\\[{}]|[{}]| [+-] |\\, ", source):
-        mark = token.group()
-        depth += mark in ("{", r"\begin", r"\left")
-        depth -= mark in ("}", r"\end", r"\right")
-        between_factors = mark == r"\, " and token.start() - start > 120
-        if depth == 0 and (mark in (" + ", " - ") or between_factors):
-            pieces.append(source[start : token.start()])
-            start = token.start()
-    pieces.append(source[start:])
-    return [pieces[0], *("{}" + piece for piece in pieces[1:])]
-
-
 def _bracket(inside: str, pair: tuple[str, str] | None = None) -> str:
     # Fixed sizes, unlike \left and \right, let a long line break inside its brackets.
     if r"\begin" in inside:
