@@ -5,13 +5,11 @@ output, and returns the gradient of that loss in the layer's inputs.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from softmaxbook._shapes import shapes
+from softmaxbook.special._types import Array
 
 __all__ = ["dense_backward", "dense_forward", "softmax_backward", "softmax_jacobian"]
-
-Array = NDArray[np.floating]
 
 
 @shapes(x="m n", W="n K", b="K")

@@ -37,12 +37,32 @@ def distributions(dtype, length=None):
     return scores(dtype, length).map(lambda z: rounded(exact.softmax(z), dtype))
 
 
+def assert_accurate_alone_and_repeated(name, *rows):
+    """A small array takes a route of its own, so try the row in a larger one too."""
+    function, expected = getattr(special, name), getattr(exact, name)(*rows)
+    many = [np.tile(row, (4100, 1)) for row in rows]
+    for found in (function(*rows), function(*many)[-1]):
+        exact.assert_accurate(found, expected, rows[0].dtype.type)
+
+
 @each_dtype
 @pytest.mark.parametrize("name", ["sigmoid", "log_sigmoid", "softmax", "log_softmax", "logsumexp"])
 @given(data=st.data())
 def test_functions_of_scores(name, dtype, data):
-    z = data.draw(scores(dtype))
-    exact.assert_accurate(getattr(special, name)(z), getattr(exact, name)(z), dtype)
+    assert_accurate_alone_and_repeated(name, data.draw(scores(dtype)))
+
+
+@pytest.mark.parametrize("dtype", DTYPES[1:])
+@pytest.mark.parametrize("size", [29.9, 30.1, 57, 58, 87.9, 88.9, 299, 301, 322, 323, 708.9, 709.9])
+def test_scores_either_side_of_where_the_method_changes(dtype, size):
+    for row in ([size, -size], [-size, -size, -size], [size, size, 0], [-size, 0]):
+        z = np.array(row, dtype)
+        for name in ["sigmoid", "softmax", "log_softmax"]:
+            assert_accurate_alone_and_repeated(name, z)
+        for label, y in enumerate(np.eye(len(z))):
+            loss, gradient = special.cross_entropy_with_gradient([z], [label])
+            exact.assert_accurate(loss, [exact.cross_entropy(z, y)], dtype)
+            exact.assert_accurate(gradient, [exact.gradient(z, y)], dtype)
 
 
 @each_dtype
@@ -53,11 +73,18 @@ def test_logsumexp_of_log_probabilities(dtype, data):
 
 
 @pytest.mark.parametrize("dtype", DTYPES[1:])
-@pytest.mark.parametrize("length", [2, 3, 1000, 50_001])
+@pytest.mark.parametrize("length", [2, 3, 1000, 50_001, 600_001])
 def test_logsumexp_of_a_uniform_distribution(dtype, length):
     z = np.full(length, -log(length), dtype)
     expected = exact.mp.log(length) + float(z[0])
     exact.assert_accurate(special.logsumexp(z), expected, dtype)
+
+
+@pytest.mark.parametrize(("shape", "spread"), [((400, 2), 9), ((100, 7), 1), ((2, 500), 300)])
+def test_logsumexp_of_many_log_probabilities(shape, spread):
+    z = special.log_softmax(spread * np.random.default_rng(0).normal(size=shape))
+    expected = [exact.logsumexp(row) for row in z]
+    exact.assert_accurate(special.logsumexp(z), expected, np.float64, floor=1e-30)
 
 
 def test_logsumexp_of_float32_rows_that_cancel_by_different_amounts():
@@ -98,8 +125,7 @@ def test_cross_entropy_of_distributions(dtype, data):
 @each_dtype
 @given(data=st.data())
 def test_entropy(dtype, data):
-    p = data.draw(distributions(dtype))
-    exact.assert_accurate(special.entropy(p), exact.entropy(p), dtype)
+    assert_accurate_alone_and_repeated("entropy", data.draw(distributions(dtype)))
 
 
 @each_dtype
@@ -107,7 +133,7 @@ def test_entropy(dtype, data):
 def test_divergence(dtype, data):
     p = data.draw(distributions(dtype))
     q = data.draw(distributions(dtype, len(p)))
-    exact.assert_accurate(special.kl_divergence(p, q), exact.kl_divergence(p, q), dtype)
+    assert_accurate_alone_and_repeated("kl_divergence", p, q)
 
 
 @each_dtype
@@ -117,9 +143,8 @@ def test_divergence_of_close_distributions(dtype, data, digits, seed):
     with np.errstate(under="ignore"):
         moved = p * np.exp(np.random.default_rng(seed).normal(size=len(p)) / 10 ** (digits / 2))
         q = (moved / moved.sum()).astype(dtype)
-    divergence = special.kl_divergence(p, q)
-    assert divergence >= 0
-    exact.assert_accurate(divergence, exact.kl_divergence(p, q), dtype)
+    assert special.kl_divergence(p, q) >= 0
+    assert_accurate_alone_and_repeated("kl_divergence", p, q)
 
 
 @each_dtype

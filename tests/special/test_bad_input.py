@@ -56,6 +56,14 @@ def test_a_row_that_is_no_distribution(name, call, first, row, fault):
         call([first, row])
 
 
+def test_a_small_array_is_checked_along_the_axis_given():
+    rows = np.array([[0.25, 0.75], [0.5, 0.5]])
+    with pytest.raises(ValueError, match=r"In p, column 0 sums to 0\.75"):
+        special.entropy(rows, axis=0)
+    with pytest.raises(ValueError, match=r"In q, column 0 sums to 0\.75"):
+        special.kl_divergence(np.eye(2), rows, axis=0)
+
+
 @pytest.mark.parametrize(
     ("shape", "index", "axis", "place"),
     [
@@ -81,6 +89,8 @@ def test_the_place_is_given_in_the_callers_own_indices(shape, index, axis, place
         (["1"], TypeError, "real numbers"),
         (None, TypeError, "real numbers"),
         (pd.DataFrame({"a": [1.0], "b": ["cat"]}), TypeError, "real numbers.*cat"),
+        (pd.DataFrame({"a": [0.0], "b": ["1"]}), TypeError, "real numbers, not text such as '1'"),
+        (np.array([b"1"], object), TypeError, "real numbers, not text"),
         (scipy.sparse.eye_array(2), TypeError, "dense array"),
         (np.ma.array([1.0, 2.0], mask=[0, 1]), TypeError, "masked array.*filled"),
         ([[1], [1, 2]], ValueError, "rectangular"),

@@ -28,6 +28,8 @@ from softmaxbook.special import core
     ],
 )
 def test_a_change_to_the_core_changes_the_public_result(monkeypatch, name, arguments, rows):
+    if name in ("sigmoid", "log_sigmoid", "entropy", "kl_divergence"):
+        rows = max(rows, 1400)  # Up to 4,096 entries, these are left to SciPy.
     row = {"z": [1.0, 2.0, 4.0], "p": [0.5, 0.25, 0.25], "q": [0.125, 0.125, 0.75], "labels": 1}
     arrays = [np.array([row[argument]] * rows) for argument in arguments.split()]
     public, formula = getattr(special, name.removeprefix("soft_")), getattr(core, name)

@@ -108,6 +108,13 @@ def test_a_tiny_result_survives_beside_one(target):
     same(entropy([1, 1e-30]), 30e-30 * log(10))
 
 
+@pytest.mark.parametrize("function", [*NORMALISERS, logsumexp, sigmoid, log_sigmoid])
+def test_a_subnormal_score_is_as_good_as_zero(function):
+    with np.errstate(under="ignore"):
+        z = np.float32([[0, 1e-42]])
+    exact.assert_accurate(function(z).round(6), function(0 * z).round(6), np.float32)
+
+
 def test_large_scores_neither_swallow_the_normaliser_nor_overflow():
     same(log_softmax([1e15, 1e15 + 2]), [-2 - A, -A])
     same(cross_entropy([[1e15, 1e15 + 2]], [1]), [A])

@@ -90,6 +90,15 @@ def test_a_result_has_the_order_and_type_of_its_input(order, shape, dtype):
         assert result.flags[order]
 
 
+@pytest.mark.parametrize("shape", [(7, 10), (11, 37), (3, 70)], ids=str)
+def test_equal_rows_give_equal_results(shape):
+    p, q = (
+        np.tile(row, (shape[0], 1)) for row in np.random.default_rng(0).dirichlet([1] * shape[1], 2)
+    )
+    for result in [special.softmax(p), special.entropy(p), special.kl_divergence(p, q)]:
+        assert (result == result[0]).all()
+
+
 def test_mixed_float_types():
     single, double = np.float32([[0.1, 0.9]]), np.array([[0.2, 0.8]])
     assert special.kl_divergence(single, double).dtype == np.float64

@@ -7,14 +7,14 @@ from typing import Literal
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from softmaxbook._threads import map_threads
 
-from ._inputs import Array
 from ._reductions import BLOCK_BYTES, FEW, WHOLE_BYTES
 from ._rows import RowError
 from ._threads import threads_for
+from ._types import Array
 
 # Transposing fewer rows than this costs more than it saves.
 MANY = 400
@@ -22,6 +22,7 @@ MANY = 400
 SHORT = 48
 # With its default buffer, NumPy copies runs of a few thousand entries in order to join them.
 BUFFER = 1024
+LABEL = np.dtype(np.intp)
 
 # The formulas underflow by design, and what they cannot handle is found from their results.
 quietly = np.errstate(all="ignore")
@@ -36,6 +37,7 @@ Block = tuple[slice, ...]
 Order = Literal["F", "K"]
 
 
+@quietly
 def by_entries(formula: Callable[[Array], Array], z: Array) -> Array:
     """Apply a formula that treats each entry on its own."""
     if z.nbytes <= BLOCK_BYTES:
@@ -51,34 +53,35 @@ def by_entries(formula: Callable[[Array], Array], z: Array) -> Array:
     return result
 
 
-def along_axis(formula: Formula, axis: int, dtype: DTypeLike, *arrays: Array) -> Array:
-    """Apply a formula with one result along any axis. A scalar counts as a row of one entry."""
+@quietly  # This also puts back the buffer size that `_plan` sets.
+def by_rows(formula: Formula, axis: int, dtype: np.dtype, *arrays: NDArray) -> Sequence[Array]:
+    """Apply a formula that treats each row on its own, and give its results the type `dtype`.
+
+    The rows lie along `axis`. A scalar counts as a row of one entry.
+    """
     if not isinstance(axis, (int, np.integer)):
         raise TypeError(f"axis must be one integer, not {axis!r}.")
-    if not arrays[0].ndim:
-        arrays = tuple(x[None] for x in arrays)
-    ndim = arrays[0].ndim
+    if not (ndim := arrays[0].ndim):
+        ndim, arrays = 1, tuple(x[None] for x in arrays)
     axis = normalize_axis_index(axis, ndim)
     try:
         if axis == ndim - 1:
-            return by_rows(formula, dtype, *arrays)[0]
-        swapped = [x.swapaxes(axis, -1) for x in arrays]
-        return by_rows(formula, dtype, *swapped)[0].swapaxes(axis, -1)
+            return _along_last_axis(formula, dtype, arrays)
+        results = _along_last_axis(formula, dtype, [x.swapaxes(axis, -1) for x in arrays])
+        return [result.swapaxes(axis, -1) for result in results]
     except RowError as error:
         raise error.along(axis, ndim) from None
 
 
-def by_rows(formula: Formula, dtype: DTypeLike, *arrays: NDArray) -> Sequence[Array]:
-    """Apply a formula that treats each row on its own, and give its results the type `dtype`.
-
-    Call it from a function wrapped in `quietly`, which also puts NumPy's buffer size back.
-    """
+def _along_last_axis(
+    formula: Formula, dtype: np.dtype, arrays: Sequence[NDArray]
+) -> Sequence[Array]:
     first = arrays[0]
     if first.size > MANY and first.ndim > 1 and (first.size > 2 * FEW or _is_narrow(first)):
         rows, order = _plan(first)
         if order == "F" or rows * first.shape[-1] < first.size:
             return _by_blocks(formula, dtype, arrays, rows, order)
-    if first.dtype == dtype == arrays[-1].dtype and first.itemsize > 2:
+    if first.dtype == dtype and first.itemsize > 2 and arrays[-1].dtype in (dtype, LABEL):
         return formula(*arrays)
     return [result.astype(dtype, copy=False) for result in formula(*map(_widen, arrays))]
 
@@ -108,7 +111,7 @@ def _plan(array: Array) -> tuple[int, Order]:
 
 
 def _by_blocks(
-    formula: Formula, dtype: DTypeLike, arrays: tuple[NDArray, ...], rows: int, order: Order
+    formula: Formula, dtype: np.dtype, arrays: Sequence[NDArray], rows: int, order: Order
 ) -> list[Array]:
     first = arrays[0]
     results: dict[int, Array] = {}

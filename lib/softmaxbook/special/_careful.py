@@ -1,28 +1,17 @@
 """The plain formulas, with a slower second pass over the few rows where they lose their digits."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from . import core
-from ._inputs import Array
-from ._pairs import Pair, exp_in_parts
-from ._reductions import (
-    BLOCK_BYTES,
-    expectation,
-    largest,
-    row_max,
-    row_sum,
-    smallest,
-    sum_in_pieces,
-)
+from ._extended import logsumexp_near_zero
+from ._reductions import expectation, largest, row_max, row_sum, smallest, sum_in_pieces, within
 from ._shortcuts import balance_rows
+from ._types import Array
 
-
-def _least_share(x: Array) -> float:
-    """Say how small a result may be, beside the terms that cancel in it, and still be accurate."""
-    return 0.125 if x.itemsize == 4 else 0.01
+# How small a result may be, beside the terms that cancel in it, and still be accurate: by item size.
+LEAST_SHARE = {4: 0.125, 8: 0.01, 12: 0.01, 16: 0.01}
 
 
 def logsumexp(z: Array) -> Array:
@@ -31,42 +20,25 @@ def logsumexp(z: Array) -> Array:
         return np.full((*z.shape[:-1], 1), -np.inf, z.dtype)
     result = core.logsumexp(z)
     # The logarithm is at most log K, so a result of this size cannot have cancelled.
-    if smallest(abs(result)) > 2 * _least_share(z) * math.log(z.shape[-1]):
+    if smallest(abs(result)) > 2 * LEAST_SHARE[z.itemsize] * math.log(z.shape[-1]):
         return result
     top = row_max(z)
     np.copyto(result, top, where=np.isinf(top))
     if z.itemsize <= 8:
-        finer = _logsumexp_in_float64 if z.itemsize == 4 else _logsumexp_near_zero
-        _redo_cancelled(result, z, -_least_share(z) * top, finer)
+        _redo_cancelled(result, z, top * LEAST_SHARE[z.itemsize])
     return result
 
 
-def _redo_cancelled(result: Array, z: Array, least: Array, finer: Callable[[Array], Array]) -> None:
-    cancelled = (abs(result) < least)[..., 0]
-    if np.count_nonzero(cancelled):
-        result[cancelled] = finer(z[cancelled].astype(np.float64, copy=False))
-
-
-def _logsumexp_in_float64(z: Array) -> Array:
-    """Sum what were float32 scores in float64, which can lose nine digits and still have enough."""
-    result = core.logsumexp(z)
-    _redo_cancelled(result, z, -1e-9 * row_max(z), _logsumexp_near_zero)
-    return result
-
-
-def _logsumexp_near_zero(z: Array) -> Array:
-    """Compute log1p(sum(exp(z)) - 1), with 31 digits in the sum, for rows of negative scores."""
-    zero = np.zeros((len(z), 1))
-    ones, rest = zero, Pair(zero, zero)
-    width = max(BLOCK_BYTES // 4 // zero.nbytes, 1)
-    for start in range(0, z.shape[-1], width):
-        on_grid, remainder = exp_in_parts(z[:, start : start + width])
-        # A term near 1 gives up its 1 first, so that the sum keeps whatever is tiny.
-        near_one = np.rint(on_grid.high)
-        ones = ones + row_sum(near_one)
-        rest += (Pair(on_grid.high - near_one, on_grid.low) + remainder).row_sum()
-    excess = rest + Pair(ones - 1, zero)
-    return np.log1p(excess.high + excess.low)
+def _redo_cancelled(result: Array, z: Array, bound: Array) -> None:
+    """Sum again, with twice the digits, the rows whose result is nearer to 0 than `bound` < 0."""
+    if not np.count_nonzero(cancelled := (abs(result) < -bound)[..., 0]):
+        return
+    rows = z[cancelled].astype(np.float64, copy=False)
+    if z.itemsize == 8:
+        finer = logsumexp_near_zero(rows)
+    else:  # What were float32 scores can now lose nine digits and still have enough.
+        _redo_cancelled(finer := core.logsumexp(rows), rows, 1e-9 * row_max(rows))
+    result[cancelled] = finer
 
 
 def soft_cross_entropy(z: Array, y: Array) -> Array:
@@ -80,7 +52,7 @@ def soft_cross_entropy(z: Array, y: Array) -> Array:
 def soft_cross_entropy_with_gradient(z: Array, y: Array) -> tuple[Array, Array]:
     """Compute the same with its gradient, also where a probability and its target are near 1."""
     losses, gradient = core.soft_cross_entropy_with_gradient(z, y)
-    nearly_one = 1 - _least_share(z) / 2
+    nearly_one = 1 - LEAST_SHARE[z.itemsize] / 2
     if not largest(y) <= nearly_one:
         # Each row of the gradient sums to 0, so the small entries give the one that cancels.
         balance_rows(gradient, y > nearly_one)
@@ -108,10 +80,10 @@ def entropy(p: Array) -> Array:
 def kl_divergence(p: Array, q: Array) -> Array:
     """Compute `core.kl_divergence`, also where p is close to q or p / q overflows."""
     result = sum_in_pieces(core.kl_divergence, p, q)
-    least = _least_share(result) / 2
-    if least <= smallest(result) and largest(result) < math.inf:
+    least = LEAST_SHARE[result.itemsize] / 2
+    if within(result, least, math.inf):
         return result
-    doubtful = ~((least <= result) & (result < np.inf))[..., 0]
+    doubtful = ~((least < result) & (result < np.inf))[..., 0]
     if doubtful.all():
         return sum_in_pieces(_kl_by_terms, p, q)
     result[doubtful] = sum_in_pieces(_kl_by_terms, p[doubtful], q[doubtful])

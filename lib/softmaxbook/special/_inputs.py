@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.floating]
-Labels = NDArray[np.intp]
+from ._reductions import within
+from ._types import Array, Labels
 
 
 def as_floats(values: ArrayLike, name: str) -> Array:
@@ -21,7 +21,7 @@ def as_scores(values: ArrayLike, name: str, axis: int) -> Array:
     if array.dtype.kind == "f":
         return array
     z = as_floats(array, name)
-    if array.dtype.kind not in "iu" or not np.count_nonzero(abs(z) >= 2.0**53):
+    if array.dtype.kind not in "iu" or within(z, -(2.0**53), 2.0**53):
         return z
     # Integers this large round to float64 and lose their gaps, which an unsigned type holds exactly.
     return -(array.max(axis, keepdims=True) - array).astype(np.uint64).astype(np.float64)
@@ -33,25 +33,23 @@ def as_target(target: ArrayLike, logits: Array) -> Array | Labels:
         raise ValueError(f"logits must have shape (m, K), but has shape {logits.shape}.")
     array = _as_numbers(target, "target")
     if array.shape == logits.shape:
-        return array if array.dtype.kind == "f" else array.astype(logits.dtype)
+        return (
+            array if array.dtype.kind == "f" else array.astype(np.result_type(logits, np.float32))
+        )
     rows, classes = logits.shape
     if array.shape != (rows,):
         raise ValueError(
             f"target must be labels of shape {(rows,)} or distributions of shape {logits.shape},"
             f" to match logits, but has shape {array.shape}."
         )
-    labels = array.astype(np.intp, copy=False)
-    # Read as unsigned, a negative label is a huge one.
-    wrong = labels.view(np.uintp) >= classes
-    if array.dtype.kind == "f":
-        wrong |= labels != array
-    if np.count_nonzero(wrong):
-        row = wrong.argmax()
+    whole = array.dtype.kind != "f" or np.array_equal(array, np.floor(array))
+    if not (whole and within(array, -1, classes)):
+        row = np.isin(array, np.arange(classes)).argmin()
         raise ValueError(
             f"The label {array[row]} in row {row} of target is out of range: logits has"
             f" {classes} classes, so a label is an integer from 0 to {classes - 1}."
         )
-    return labels
+    return array.astype(np.intp, copy=False)
 
 
 def _as_numbers(values: ArrayLike, name: str) -> NDArray:
@@ -71,6 +69,9 @@ def _as_numbers(values: ArrayLike, name: str) -> NDArray:
         raise TypeError(f"{name} must hold real numbers, but is None.")
     if array.dtype.kind != "O":
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}.")
+    if any(issubclass(kind, (str, bytes)) for kind in set(map(type, array.flat))):
+        text = next(entry for entry in array.flat if isinstance(entry, (str, bytes)))
+        raise TypeError(f"{name} must hold real numbers, not text such as {text!r}.")
     try:
         return array.astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:

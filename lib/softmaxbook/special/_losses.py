@@ -1,5 +1,7 @@
 """Cross-entropy, entropy and the Kullback-Leibler divergence."""
 
+from __future__ import annotations  # Or each call would evaluate those of its inner functions.
+
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _careful, core
-from ._blocks import along_axis, by_rows, quietly
-from ._inputs import Array, as_floats, as_scores, as_target
-from ._rows import RowError, check_distribution, with_infinities
+from ._blocks import by_rows
+from ._inputs import as_floats, as_scores, as_target
+from ._rows import check_distribution, with_infinities
+from ._small import checked_sum, has_small_rows, scipy_special
+from ._types import Array
 
 
-@quietly
 def cross_entropy(logits: ArrayLike, target: ArrayLike) -> Array:
     r"""Compute each row's loss :math:`-\sum_k y_k \log a_k`, with :math:`a` the softmax of `logits`.
 
@@ -44,7 +47,6 @@ def cross_entropy(logits: ArrayLike, target: ArrayLike) -> Array:
     return _cross_entropy(logits, target, gradient=False)[0][:, 0]
 
 
-@quietly
 def cross_entropy_with_gradient(logits: ArrayLike, target: ArrayLike) -> tuple[Array, Array]:
     r"""Compute `cross_entropy` and its gradient in the logits, :math:`a - y`, in one pass.
 
@@ -98,13 +100,9 @@ def _cross_entropy(logits: ArrayLike, target: ArrayLike, gradient: bool) -> Sequ
         return (_careful.soft_cross_entropy(z, rows),)
 
     formula = partial(with_infinities, on_labels if y.ndim == 1 else on_distributions, "logits")
-    try:
-        return by_rows(formula, z.dtype, z, y)
-    except RowError as error:
-        raise error.along(axis=1, ndim=2) from None
+    return by_rows(formula, -1, z.dtype, z, y)
 
 
-@quietly
 def entropy(p: ArrayLike, axis: int = -1) -> Array:
     r"""Compute the entropy :math:`-\sum_k p_k \log p_k`, with :math:`0 \log 0 = 0`.
 
@@ -130,16 +128,19 @@ def entropy(p: ArrayLike, axis: int = -1) -> Array:
     >>> entropy([[0, 0.5, 0.5], [1, 0, 0]])
     array([0.69314718, 0.        ])
     """
-    distributions = as_floats(p, "p")
+    p = as_floats(p, "p")
+    if has_small_rows(p, axis):
+        result = checked_sum(scipy_special().entr(p), axis, 0.0, p)
+        if result is not None:
+            return result
 
     def formula(rows: Array) -> tuple[Array]:
-        check_distribution(rows, "p", distributions.dtype)
+        check_distribution(rows, "p", p.dtype)
         return (_careful.entropy(rows),)
 
-    return along_axis(formula, axis, distributions.dtype, distributions).squeeze(axis)[()]
+    return by_rows(formula, axis, p.dtype, p)[0].squeeze(axis)[()]
 
 
-@quietly
 def kl_divergence(p: ArrayLike, q: ArrayLike, axis: int = -1) -> Array:
     r"""Compute the divergence :math:`\sum_k p_k \log(p_k / q_k)`, with :math:`0 \log 0 = 0`.
 
@@ -170,18 +171,22 @@ def kl_divergence(p: ArrayLike, q: ArrayLike, axis: int = -1) -> Array:
     >>> kl_divergence([0.5, 0.5], [[0.5 + 2**-30, 0.5 - 2**-30], [1, 0]])
     array([1.73472348e-18,            inf])
     """
-    first, second = as_floats(p, "p"), as_floats(q, "q")
-    if first.shape != second.shape:
+    p, q = as_floats(p, "p"), as_floats(q, "q")
+    if p.shape != q.shape:
         try:
-            first, second = np.broadcast_arrays(first, second)
+            p, q = np.broadcast_arrays(p, q)
         except ValueError:
-            shapes = f"p has shape {first.shape} and q has shape {second.shape}"
+            shapes = f"p has shape {p.shape} and q has shape {q.shape}"
             raise ValueError(f"{shapes}, which do not broadcast together.") from None
+    if has_small_rows(p, axis) and has_small_rows(q, axis) and p.dtype == q.dtype:
+        least = _careful.LEAST_SHARE[p.itemsize] / 2
+        result = checked_sum(scipy_special().kl_div(p, q), axis, least, p, q)
+        if result is not None:
+            return result
 
     def formula(p_rows: Array, q_rows: Array) -> tuple[Array]:
-        check_distribution(p_rows, "p", first.dtype)
-        check_distribution(q_rows, "q", second.dtype)
+        check_distribution(p_rows, "p", p.dtype)
+        check_distribution(q_rows, "q", q.dtype)
         return (_careful.kl_divergence(p_rows, q_rows),)
 
-    dtype = np.promote_types(first.dtype, second.dtype)
-    return along_axis(formula, axis, dtype, first, second).squeeze(axis)[()]
+    return by_rows(formula, axis, np.promote_types(p.dtype, q.dtype), p, q)[0].squeeze(axis)[()]

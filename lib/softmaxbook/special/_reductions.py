@@ -9,8 +9,8 @@ import numpy as np
 
 from softmaxbook._threads import map_threads
 
-from ._inputs import Array
 from ._threads import threads_for
+from ._types import Array
 
 # An array of this size, with a formula's few temporaries, stays in the processor's cache.
 BLOCK_BYTES = 2**19
@@ -42,14 +42,15 @@ def row_sum(x: Array) -> Array:
         return _fold(np.add, x)
     length = x.shape[-1]
     if length <= DOT:
-        return np.vecdot(x, _ones(length, x.dtype))[..., None]
+        return np.vecdot(x, ones(length, x.dtype))[..., None]
     count, spare = divmod(length, DOT)
     total = row_sum(row_sum(x[..., spare:].reshape(*x.shape[:-1], count, DOT))[..., 0])
     return total + row_sum(x[..., :spare]) if spare else total
 
 
 @functools.lru_cache
-def _ones(length: int, dtype: np.dtype) -> Array:
+def ones(length: int, dtype: np.dtype) -> Array:
+    """Return the vector whose dot product sums a row."""
     return np.ones(length, dtype)
 
 
@@ -86,13 +87,14 @@ def sum_in_pieces(formula: Callable[..., Sums], *arrays: Array) -> Sums | Array:
 
 def expectation(p: Array, values: Array) -> Array:
     """Return each row's sum of ``p * values``, in which 0 times infinity counts as 0."""
-    total = sum_in_pieces(_row_dot, p, values)
+    total = sum_in_pieces(row_dot, p, values)
     if math.isnan(largest(total)):
-        total = sum_in_pieces(_row_dot, p, np.where(p == 0, 0, values))
+        total = sum_in_pieces(row_dot, p, np.where(p == 0, 0, values))
     return total
 
 
-def _row_dot(x: Array, y: Array) -> Array:
+def row_dot(x: Array, y: Array) -> Array:
+    """Return each row's sum of ``x * y``."""
     if x.shape[-1] <= DOT and x.strides[-1] == y.strides[-1] == x.itemsize:
         return np.vecdot(x, y)[..., None]
     return row_sum(x * y)
@@ -100,13 +102,21 @@ def _row_dot(x: Array, y: Array) -> Array:
 
 def largest(x: Array) -> float:
     """Return the largest of all entries, or NaN if there is one."""
-    if 0 < x.size < FEW:
-        return x.item(x.argmax())
-    return x.max(initial=-np.inf)
+    return x.item(x.argmax()) if 0 < x.size < FEW else x.max() if x.size else -math.inf
 
 
 def smallest(x: Array) -> float:
     """Return the smallest of all entries, or NaN if there is one."""
-    if 0 < x.size < FEW:
-        return x.item(x.argmin())
-    return x.min(initial=np.inf)
+    return x.item(x.argmin()) if 0 < x.size < FEW else x.min() if x.size else math.inf
+
+
+def within(x: Array, low: float, high: float) -> bool:
+    """Say whether every entry lies strictly between the bounds, which a NaN does not."""
+    if x.size >= FEW:
+        return low < x.min().item() and x.max().item() < high
+    if x.size > 12:
+        return low < x.item(x.argmin()) and x.item(x.argmax()) < high
+    for entry in x.ravel().tolist():  # noqa: SIM110 (a generator takes twice as long)
+        if not low < entry < high:
+            return False
+    return True

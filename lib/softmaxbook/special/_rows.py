@@ -1,14 +1,16 @@
 """Rows that are no distribution, or have none: finding them, and saying which they are."""
 
-import functools
 import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inputs import Array
-from ._reductions import FEW, largest, row_max, row_sum, smallest
+from ._reductions import FEW, largest, row_max, row_sum, smallest, within
+from ._types import Array
+
+# How far from 1 a distribution may sum, by its item size: half its digits must be right.
+ALLOWANCE = {2: 2**-5, 4: 2**-11.5, 8: 2**-26, 12: 2**-26, 16: 2**-26}
 
 
 class RowError(ValueError):
@@ -57,16 +59,10 @@ def _limit(z: Array, top: Array, name: str) -> Array:
     return limit
 
 
-@functools.cache
-def _allowance(dtype: np.dtype) -> float:
-    """Say how far from 1 a distribution of this type may sum: half its digits must be right."""
-    return max(float(np.finfo(dtype).eps), 2.0**-52) ** 0.5
-
-
 def check_distribution(p: Array, name: str, given_as: np.dtype) -> None:
     """Require each row to be non-negative and to sum to 1. A NaN passes, and spoils its row."""
-    total, allowance = row_sum(p), _allowance(given_as)
-    if smallest(p) >= 0 and 1 - allowance <= smallest(total) <= largest(total) <= 1 + allowance:
+    total, allowance = row_sum(p), ALLOWANCE[given_as.itemsize]
+    if smallest(p) >= 0 and within(total, 1 - allowance, 1 + allowance):
         return
     lowest = np.fmin.reduce(p, -1, keepdims=True, initial=0)
     _refuse(lowest < 0, name, "has the negative entry {}, so it is no distribution.", lowest)

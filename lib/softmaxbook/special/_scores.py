@@ -1,17 +1,20 @@
 """From scores to probabilities and their logarithms."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 from numpy.typing import ArrayLike
 
 from . import _careful, core
-from ._blocks import along_axis, by_entries, quietly
-from ._inputs import Array, as_floats, as_scores
+from ._blocks import MANY, by_entries, by_rows, quietly
+from ._inputs import as_floats, as_scores
+from ._reductions import FEW, largest
 from ._rows import with_infinities
+from ._small import LOWEST, has_small_rows, scipy_special
+from ._types import Array
 
 
-@quietly
 def sigmoid(z: ArrayLike) -> Array:
     r"""Turn log-odds into probabilities: :math:`\sigma(z) = 1 / (1 + e^{-z})`.
 
@@ -30,10 +33,12 @@ def sigmoid(z: ArrayLike) -> Array:
     >>> sigmoid([-100, 0, 100])
     array([3.72007598e-44, 5.00000000e-01, 1.00000000e+00])
     """
-    return by_entries(core.sigmoid, as_floats(z, "z"))
+    z = as_floats(z, "z")
+    if 0 < z.size <= FEW and z.item(z.argmin()) > LOWEST.get(z.dtype, math.inf):
+        return scipy_special().expit(z)
+    return by_entries(core.sigmoid, z)
 
 
-@quietly
 def log_sigmoid(z: ArrayLike) -> Array:
     r"""Turn log-odds into log-probabilities: :math:`\log \sigma(z) = -\log(1 + e^{-z})`.
 
@@ -52,10 +57,12 @@ def log_sigmoid(z: ArrayLike) -> Array:
     >>> log_sigmoid([-800, 50])
     array([-8.00000000e+02, -1.92874985e-22])
     """
-    return by_entries(core.log_sigmoid, as_floats(z, "z"))
+    z = as_floats(z, "z")
+    if z.size <= FEW and z.dtype in LOWEST:
+        return scipy_special().log_expit(z)
+    return by_entries(core.log_sigmoid, z)
 
 
-@quietly
 def logsumexp(z: ArrayLike, axis: int = -1) -> Array:
     r"""Compute :math:`\log \sum_k e^{z_k}` without overflow.
 
@@ -74,7 +81,7 @@ def logsumexp(z: ArrayLike, axis: int = -1) -> Array:
     Notes
     -----
     On log-probabilities the result cancels to nearly 0. Such rows are summed again with up to 31
-    digits, which is many times slower. The result is then within the usual relative tolerance, or
+    digits, which is several times slower. The result is then within the usual relative tolerance, or
     within 1e-30 if that is more. Extended-precision input gets no second pass.
 
     Examples
@@ -83,11 +90,10 @@ def logsumexp(z: ArrayLike, axis: int = -1) -> Array:
     array([1.00069315e+03, 1.92874985e-22])
     """
     z = as_floats(z, "z")
-    result = along_axis(lambda rows: (_careful.logsumexp(rows),), axis, z.dtype, z)
+    (result,) = by_rows(lambda rows: (_careful.logsumexp(rows),), axis, z.dtype, z)
     return result.squeeze(axis)[()]
 
 
-@quietly
 def softmax(z: ArrayLike, axis: int = -1) -> Array:
     r"""Turn scores into probabilities: :math:`a_i = e^{z_i} / \sum_k e^{z_k}`.
 
@@ -118,7 +124,6 @@ def softmax(z: ArrayLike, axis: int = -1) -> Array:
     return _normalise(core.softmax, as_scores(z, "z", axis), axis)
 
 
-@quietly
 def log_softmax(z: ArrayLike, axis: int = -1) -> Array:
     r"""Turn scores into log-probabilities: :math:`\log a_i = z_i - \log \sum_k e^{z_k}`.
 
@@ -147,8 +152,13 @@ def log_softmax(z: ArrayLike, axis: int = -1) -> Array:
     return _normalise(core.log_softmax, as_scores(z, "z", axis), axis)
 
 
+@quietly
 def _normalise(formula: Callable[[Array], Array], z: Array, axis: int) -> Array:
-    result = along_axis(
+    if has_small_rows(z, axis) and z.size < MANY * z.shape[axis]:
+        result = formula(z) if axis else formula(z.T).T
+        if not math.isnan(largest(result)):
+            return result
+    (result,) = by_rows(
         partial(with_infinities, lambda rows: (formula(rows),), "z"), axis, z.dtype, z
     )
     return result if z.ndim else result[0]

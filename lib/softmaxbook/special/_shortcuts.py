@@ -6,8 +6,14 @@ The arrays are results of a ufunc, so they are contiguous, and ``ravel("K")`` is
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inputs import Array, Labels
-from ._reductions import FEW, row_sum
+from ._reductions import FEW, row_sum, within
+from ._types import Array, Labels
+
+
+def is_moderate(z: Array) -> bool:
+    """Say whether the exponentials of all scores, their sums and their ratios are in range."""
+    bound = 30.0 if z.itemsize == 4 else 300.0
+    return within(z, -bound, bound)
 
 
 def log1p(x: Array) -> Array:
@@ -27,16 +33,18 @@ def flat_places(array: Array, labels: Labels) -> Labels:
     return (np.arange(len(array)) + len(array) * labels)[:, None]
 
 
-def take_out_ones(terms: Array) -> Array:
-    """In each row of terms up to 1 that holds a 1, set one or more to 0. Return their number."""
+def split_sum(terms: Array) -> tuple[Array, Array]:
+    """Sum rows of terms whose largest is 1 in two parts: one or more of the 1s, and the rest."""
     if terms.size > FEW and terms.flags.c_contiguous:
         entries, at_top = terms.ravel(), flat_places(terms, terms.argmax(-1))
-        ones = np.floor(entries[at_top])
-        entries[at_top] -= ones
-        return ones
-    ones = np.floor(terms)
-    terms -= ones
-    return row_sum(ones)
+        top = entries[at_top]
+        ones = np.floor(top)
+        entries[at_top] = top - ones
+        rest = row_sum(terms)
+        entries[at_top] = top
+        return ones, rest
+    whole = np.floor(terms)
+    return row_sum(whole), row_sum(np.subtract(terms, whole, out=whole))
 
 
 def balance_rows(matrix: Array, chosen: NDArray[np.bool_]) -> None:

@@ -1,32 +1,17 @@
-"""The formulas that the functions of :mod:`softmaxbook.special` run.
+"""The formulas behind the functions of :mod:`softmaxbook.special`.
 
 Each works along the last axis and checks nothing. A sum over that axis comes back as a column.
 The public functions add the input checks, cut large arrays into blocks, silence harmless
 underflow, and take over the few rows where a formula meets ``inf - inf`` or loses its digits.
+On small arrays they leave the two sigmoids, the entropy and the divergence to SciPy.
 """
 
 import numpy as np
 
-from ._inputs import Array, Labels
 from ._reductions import expectation, row_max, row_sum, smallest, sum_in_pieces
-from ._shortcuts import flat_places, log1p, take_out_ones
-
-__all__ = [
-    "cross_entropy",
-    "cross_entropy_with_gradient",
-    "entropy",
-    "kl_divergence",
-    "log_normaliser",
-    "log_sigmoid",
-    "log_softmax",
-    "logsumexp",
-    "ones_and_rest",
-    "sigmoid",
-    "soft_cross_entropy",
-    "soft_cross_entropy_with_gradient",
-    "softmax",
-    "x_log_y",
-]
+from ._shortcuts import flat_places, is_moderate, log1p, split_sum
+from ._threads import exp, log
+from ._types import Array, Labels
 
 
 def sigmoid(z: Array) -> Array:
@@ -41,10 +26,17 @@ def log_sigmoid(z: Array) -> Array:
     return np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
 
 
+def exponentials(z: Array) -> Array:
+    """Compute exp(z), up to a factor in each row that the softmax cancels."""
+    if is_moderate(z):
+        return exp(z)
+    shifted = z - row_max(z)  # Subtract the row maximum so that exp cannot overflow.
+    return exp(shifted, out=shifted)
+
+
 def softmax(z: Array) -> Array:
     """Turn each row of scores into probabilities."""
-    a = z - row_max(z)  # Subtract the row maximum so that exp cannot overflow.
-    np.exp(a, out=a)
+    a = exponentials(z)
     a /= row_sum(a)
     return a
 
@@ -72,36 +64,45 @@ def log_normaliser(shifted: Array) -> Array:
 
 def ones_and_rest(shifted: Array) -> tuple[Array, Array]:
     """Sum the terms exp(shifted) in two parts: the maximum's 1, and the rest."""
-    terms = np.exp(shifted)
-    ones = take_out_ones(terms)
-    return ones, row_sum(terms)
+    return split_sum(exp(shifted))
+
+
+def softmax_and_log(z: Array) -> tuple[Array, Array]:
+    """Compute `softmax` and `log_softmax` from the same exponentials."""
+    log_a = z - row_max(z)
+    a = exp(log_a)
+    ones, rest = split_sum(a)
+    a /= ones + rest
+    log_a -= log1p(ones - 1 + rest)
+    return a, log_a
 
 
 def cross_entropy(z: Array, labels: Labels) -> Array:
     """Give each row the loss -log a[label]."""
-    weights = z - row_max(z)
-    return _weigh(weights, flat_places(weights, labels))[0]
+    return _weigh(z, labels)[0]
 
 
 def cross_entropy_with_gradient(z: Array, labels: Labels) -> tuple[Array, Array]:
     """Return the losses, and their gradient in z: a, less 1 at the label."""
-    weights = z - row_max(z)
-    at_label = flat_places(weights, labels)
-    losses, own, others = _weigh(weights, at_label)
+    losses, weights, at_label, own, others = _weigh(z, labels)
     weights.ravel("K")[at_label] = -others  # a - 1 = -others / (own + others)
     weights /= own + others
     return losses, weights
 
 
-def _weigh(shifted: Array, at_label: Labels) -> tuple[Array, Array, Array]:
-    """Exponentiate in place, and return the loss, the label's weight and the sum of the others."""
-    entries = shifted.ravel("K")
-    score = entries[at_label]
-    np.exp(entries, out=entries)
+def _weigh(z: Array, labels: Labels) -> tuple[Array, Array, Labels, Array, Array]:
+    """Return the losses, the exponentials, the label's place and weight, and the others' sum."""
+    weights = exponentials(z)
+    entries, at_label = weights.ravel("K"), flat_places(weights, labels)
     # Sum the other classes on their own: added to the label's weight, a tiny sum would be lost.
-    entries[at_label] = 0
-    own, others = np.exp(score), row_sum(shifted)
-    return log1p(own - 1 + others) - score, own, others
+    own, entries[at_label] = entries[at_label], 0
+    others = row_sum(weights)
+    losses = log1p(others / own)
+    least = 1e-25 if z.itemsize == 4 else 1e-280  # Only a shifted score has a weight this small.
+    if not smallest(own) > least:
+        shortfall = row_max(z) - z[np.arange(len(z)), labels, None]
+        losses = np.where(own > least, losses, np.log(others) + shortfall)
+    return losses, weights, at_label, own, others
 
 
 def soft_cross_entropy(z: Array, y: Array) -> Array:
@@ -111,8 +112,8 @@ def soft_cross_entropy(z: Array, y: Array) -> Array:
 
 def soft_cross_entropy_with_gradient(z: Array, y: Array) -> tuple[Array, Array]:
     """Return the losses and their gradient in z: the probabilities, less the target."""
-    log_a = log_softmax(z)
-    return -expectation(y, log_a), np.exp(log_a) - y
+    a, log_a = softmax_and_log(z)
+    return -expectation(y, log_a), a - y
 
 
 def entropy(p: Array) -> Array:
@@ -130,4 +131,4 @@ def x_log_y(x: Array, y: Array) -> Array:
     """Compute x log(y), which counts as 0 where x is 0."""
     if not smallest(x) > 0:
         y = np.fmax(y, x == 0)  # Put 1 in place of 0 or 0 / 0 there.
-    return x * np.log(y)
+    return x * log(y)
