@@ -11,8 +11,9 @@ from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from softmaxbook.linear import LogisticRegression, SoftmaxRegression, solver
-from softmaxbook.linear.preconditioners import Exact
+from softmaxbook.linear import LogisticRegression, SoftmaxRegression
+from softmaxbook.linear.solver import iteration
+from softmaxbook.linear.solver.preconditioners import Exact
 from tests.linear.nasty import FAULTS, classifier, containers, generators, table
 from tests.linear.oracles import excess, parameters, refined
 
@@ -115,7 +116,7 @@ def test_two_class_softmax_is_logistic_regression_at_half_the_decay():
 
 
 def test_a_fit_that_is_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(solver, "MOST_STEPS", 3)
+    monkeypatch.setattr(iteration, "MOST_STEPS", 3)
     with pytest.warns(ConvergenceWarning, match="stopped after 3 steps"):
         LogisticRegression().fit(*load_breast_cancer(return_X_y=True))
 

@@ -25,7 +25,7 @@ class ScalarCurvature:
         return self.variance.astype(dtype, copy=False)[:, None]
 
     def hessian(self, X: Design) -> Array:
-        return X.gram(self.variance)
+        return X.gram(self.variance.astype(float, copy=False))
 
     def root(self, rows: slice) -> Array:
         return np.sqrt(self.variance[rows])[:, None, None]
@@ -53,13 +53,13 @@ class SoftmaxCurvature:
 
     @cached_property
     def probabilities(self) -> Array:
-        p = self.residual.copy("K")
+        p = self.residual.astype(float)
         p[np.arange(len(p)), self.y] += 1
         return p
 
     def times(self, change: Array) -> Array:
         """Return ``weight * p * (change - p @ change)`` for each example, overwriting `change`."""
-        if change.dtype != self.residual.dtype:
+        if change.itemsize < self.residual.itemsize:
             return self.single.times(change)
         own = np.arange(len(change)), self.y
         excess = np.einsum("ik,ik->i", self.residual, change)  # Of p @ change over change[y].
@@ -72,9 +72,9 @@ class SoftmaxCurvature:
 
     def diagonal(self, dtype: np.dtype) -> Array:
         """Return every example's diagonal, as a row."""
-        if dtype != self.residual.dtype:
+        if dtype.itemsize < self.residual.itemsize:
             return self.single.diagonal(dtype)
-        miss = np.abs(self.residual)
+        miss = np.abs(self.residual, dtype=dtype)
         miss *= 1 - miss
         if self.is_weighted:
             miss *= self.weight[:, None]
@@ -82,7 +82,7 @@ class SoftmaxCurvature:
 
     def hessian(self, X: Design) -> Array:
         """Return the loss's Hessian in every class but the first. Only its upper half is whole."""
-        p, variance = self.probabilities.T[1:], self.diagonal(self.residual.dtype).T[1:]
+        p, variance = self.probabilities.T[1:], self.diagonal(np.dtype(float)).T[1:]
         K, n = len(p), X.shape[1]
         hessian, own = np.zeros((K, n, K, n)), np.arange(K)
         if n > FEW_COLUMNS:

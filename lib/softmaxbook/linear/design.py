@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
+from math import ceil
 
 import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from softmaxbook.linear.validation import Array, Matrix
+from softmaxbook.linear.validation import Array, Matrix, measured_features
 
+SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 CHUNK_ENTRIES = 100_000
+FEW_CLASSES = 16  # Along rows this short, NumPy broadcasts more slowly than BLAS multiplies.
 
 
 def scale_rows(weight: Array, values: Array) -> Array:
@@ -18,12 +22,39 @@ def scale_rows(weight: Array, values: Array) -> Array:
     return (weight * values.T).T
 
 
+def equal_runs(m: int, count: float, threads: int) -> list[slice]:
+    """Cut m rows into at least `count` runs, as many for each thread."""
+    count = min(threads * max(1, ceil(count / threads)), m)
+    return [slice(*ends) for ends in pairwise(m * i // count for i in range(count + 1))]
+
+
+def take_rows(X: Matrix, rows: slice | Array) -> Matrix:
+    """Return ``X[rows]``, by a quicker way where there is one."""
+    if isinstance(X, np.ndarray):
+        return X[rows] if isinstance(rows, slice) or not X.flags.c_contiguous else X.take(rows, 0)
+    if not isinstance(rows, slice) or rows.step not in (None, 1):
+        return X[rows]
+    start, stop, _ = rows.indices(X.shape[0])
+    ends = X.indptr[start : stop + 1]
+    stored = slice(ends[0], ends[-1])
+    parts = X.data[stored], X.indices[stored], ends - ends[0]
+    return sparse.csr_array(parts, (stop - start, X.shape[1]))
+
+
 def centred(values: Array) -> Array:
-    """Remove the change common to every class, which alters no probability."""
+    """Remove the change common to every class, which alters no probability. It may overwrite."""
     if values.ndim == 2:
         K = values.shape[1]
+        if K <= FEW_CLASSES:
+            return values @ centring(K, values.dtype)
         values -= (values @ np.full(K, 1 / K, values.dtype))[:, None]
     return values
+
+
+@cache
+def centring(K: int, dtype: np.dtype) -> Array:
+    """Return the matrix that takes their mean from K numbers."""
+    return (np.eye(K) - 1 / K).astype(dtype)
 
 
 class Design:
@@ -34,10 +65,19 @@ class Design:
         self.features, self.intercept = features, int(intercept)
         self.is_sparse = not isinstance(features, np.ndarray)
         self.shape = (m, n + self.intercept)
+        self.reach = np.inf  # No row of features is longer.
         self.entries = features.size + m * self.intercept  # Those not known to be zero.
 
+    @classmethod
+    def checked(cls, X: Matrix, intercept: int) -> "Design":
+        """Return the design for what a caller passed, or raise an error that names its fault."""
+        features, reach = measured_features(X)
+        design = cls(features, intercept)
+        design.reach = reach
+        return design
+
     def __getitem__(self, rows: slice | Array) -> "Design":
-        return Design(self.features[rows], self.intercept)
+        return Design(take_rows(self.features, rows), self.intercept)
 
     def __matmul__(self, theta: Array) -> Array:
         slopes = theta[self.intercept :]

@@ -22,18 +22,22 @@ from softmaxbook.linear.validation import (
     Matrix,
     as_floats,
     check_decay,
-    check_features,
     check_flag,
     check_weights,
 )
-from softmaxbook.special import log_sigmoid, log_softmax, sigmoid, softmax
+from softmaxbook.special import log_sigmoid, log_softmax, softmax
 
 __all__ = ["LogisticRegression", "SoftmaxRegression"]
 
 
-def both_signs(log_odds: Array) -> Array:
-    """Return the log-odds of each of two classes, from those of the second."""
-    return np.array([-log_odds, log_odds]).T
+def two_probabilities(log_odds: Array) -> Array:
+    """Return a column for each class, from one exponential. Odds that overflow give 0 and 1."""
+    odds = np.exp(log_odds)
+    return (1 / (1 + np.array([odds, 1 / odds]))).T
+
+
+def two_log_probabilities(log_odds: Array) -> Array:
+    return log_sigmoid(np.array([-log_odds, log_odds]).T)
 
 
 class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
@@ -68,7 +72,7 @@ class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
             one class, the lengths differ, or a weight or the decay is negative. A model that was
             fitted before keeps that fit.
         """
-        design = Design(check_features(X), check_flag(self.fit_intercept, "fit_intercept"))
+        design = Design.checked(X, check_flag(self.fit_intercept, "fit_intercept"))
         weight = check_weights(sample_weight, design.shape[0])
         classes, labels = encode_labels(y, weight)
         theta, steps = self._minimise(design, labels, weight, len(classes), column_names(X))
@@ -95,12 +99,12 @@ class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
 
     def predict_proba(self, X: Matrix) -> Array:
         """Return the probabilities, with a column for each of `classes_`."""
-        return self._map_scores(lambda z: sigmoid(both_signs(z)) if z.ndim == 1 else softmax(z), X)
+        return self._map_scores(lambda z: two_probabilities(z) if z.ndim == 1 else softmax(z), X)
 
     def predict_log_proba(self, X: Matrix) -> Array:
         """Return the logs of the probabilities, accurate even where those round to 0 or 1."""
         return self._map_scores(
-            lambda z: log_sigmoid(both_signs(z)) if z.ndim == 1 else log_softmax(z), X
+            lambda z: two_log_probabilities(z) if z.ndim == 1 else log_softmax(z), X
         )
 
     def _map_scores(self, finish: Callable[[Array], Array], X: Matrix) -> Array:
@@ -146,7 +150,7 @@ class LogisticRegression(LinearClassifier):
     coef_ : ndarray of shape (1, n)
     intercept_ : ndarray of shape (1,)
     n_iter_ : int
-        The number of Newton steps taken.
+        The number of steps that the solver took.
     n_features_in_ : int
     feature_names_in_ : ndarray of shape (n,)
         The column names, if `X` had them.
@@ -219,7 +223,7 @@ class SoftmaxRegression(LinearClassifier):
     intercept_ : ndarray of shape (K,)
         It sums to zero.
     n_iter_ : int
-        The number of Newton steps taken.
+        The number of steps that the solver took.
     n_features_in_ : int
     feature_names_in_ : ndarray of shape (n,)
         The column names, if `X` had them.

@@ -1,19 +1,26 @@
 """An objective near one point, computed in blocks of rows that fit the cache."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise, repeat
-from math import ceil
+from functools import cached_property, reduce
+from itertools import starmap
+from operator import iadd
+from typing import TypeVar
 
 import numpy as np
 
+from softmaxbook._threads import map_threads
 from softmaxbook.linear.curvature import Curvature
-from softmaxbook.linear.design import Design, scale_rows
+from softmaxbook.linear.design import DOUBLE, SINGLE, Design, equal_runs, scale_rows
+from softmaxbook.linear.families import Family
 from softmaxbook.linear.objective import Objective
-from softmaxbook.linear.threads import Threads
 from softmaxbook.linear.validation import Array
 
+Result = TypeVar("Result")
+
+CACHED_ENTRIES = 4_000_000  # So many stay in the cache, and gain nothing from being cut up.
 BLOCK_ENTRIES = 1_000_000
+COPY_AFTER = 10  # With one score an example, a float32 copy takes this many passes to pay.
 
 
 @dataclass
@@ -23,61 +30,88 @@ class Block:
     X: Design
     y: Array
     weight: Array
-    products: int = 0
+    passes: int = 0
 
     @cached_property
-    def single(self) -> Design:
-        return self.X.astype(np.float32)
+    def single_responses(self) -> tuple[Array, Array]:
+        y = self.y.astype(SINGLE) if self.y.dtype == DOUBLE else self.y
+        return y, self.weight.astype(SINGLE)
+
+    @cached_property
+    def single_design(self) -> Design:
+        return self.X.astype(SINGLE)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool((self.weight != 1).any())
 
     def design(self, dtype: np.dtype) -> Design:
-        """Return X in this float type. Only a float32 copy is small enough to keep."""
-        return self.single if dtype == np.float32 else self.X.astype(dtype)
+        """Return X in this float type or better. Only a float32 copy is small enough to keep."""
+        if dtype != SINGLE:
+            return self.X.astype(dtype)
+        return self.single_design if self.passes >= COPY_AFTER else self.X
+
+    def evaluate(
+        self, family: Family, theta: Array, caution: float
+    ) -> tuple[float, Array, Curvature]:
+        """Return the summed loss, its gradient and its curvature, in the float type of `theta`."""
+        single = theta.dtype == SINGLE
+        self.passes += single
+        X, (y, weight) = (
+            self.design(theta.dtype),
+            self.single_responses if single else (self.y, self.weight),
+        )
+        eta = (X @ theta).astype(theta.dtype, copy=False)
+        loss, residual = family.loss_and_residual(eta, y)
+        gradient = X.T @ (scale_rows(weight, residual) if self.is_weighted else residual)
+        # `sum` adds pairwise, which keeps more of float32's digits than a dot product.
+        total = float((weight * loss if self.is_weighted else loss).sum())
+        if caution:
+            residual *= 1 - caution
+        return total, gradient, family.curvature(eta, y, residual, weight)
 
     def multiply(self, curvature: Curvature, direction: Array) -> Array:
         """Return ``X.T @ curvature @ X @ direction``, in the direction's float type or better."""
-        self.products += 1
-        # With one score an example, a float32 copy takes several products to pay for itself.
-        early = direction.ndim == 1 and self.products < 6 and "single" not in vars(self)
-        X = self.design(np.result_type(self.X.features, direction) if early else direction.dtype)
+        self.passes += 1
+        X = self.design(direction.dtype)
         return X.T @ curvature.times(X @ direction)
 
 
 class BlockedObjective:
     """An objective cut into blocks of rows, which threads share."""
 
-    def __init__(self, objective: Objective, threads: Threads | None = None) -> None:
-        threads = threads or Threads()
-        self.objective, self.threads, self.map = objective, threads, threads.map
+    def __init__(self, objective: Objective, threads: int = 1) -> None:
+        self.objective, self.threads = objective, threads
         X, y, weight = objective.X, objective.y, objective.weight
         (m, n), K = X.shape, objective.width
         # Each block gives n by K partial sums, which must stay few beside its own entries.
         most = X.entries // (n * (16 if X.is_sparse else 64))
-        count = min(ceil((X.entries + 8 * m * K) / BLOCK_ENTRIES), most)
-        count = min(threads.count * max(1, ceil(count / threads.count)), m)
-        cuts = [slice(*ends) for ends in pairwise(m * i // count for i in range(count + 1))]
-        self.blocks = [Block(X[cut] if count > 1 else X, y[cut], weight[cut]) for cut in cuts]
+        entries = X.entries + 8 * m * K
+        count = min(entries / BLOCK_ENTRIES, most) if entries > CACHED_ENTRIES else 1
+        cuts = equal_runs(m, count, threads)
+        self.blocks = [Block(X[cut] if cuts[1:] else X, y[cut], weight[cut]) for cut in cuts]
+        if K > 1:
+            self.expect_many_passes()
+
+    def expect_many_passes(self) -> None:
+        """Let the first pass in float32 make a float32 copy of X."""
+        for block in self.blocks:
+            block.passes = COPY_AFTER
+
+    def map(self, work: Callable[[Block], Result]) -> list[Result]:
+        return map_threads(work, self.blocks, self.threads)
 
     def expand(self, theta: Array, caution: float = 0.0) -> "Expansion":
-        """Evaluate at `theta`, in float64.
+        """Evaluate at `theta`, in its float type.
 
         A confidently wrong example has a slope but almost no curvature, and makes a Newton step
         overshoot. So the curvature is taken at probabilities moved towards the labels, by the
         fraction `caution` of the way. The value and the gradient are exact.
         """
-        family = self.objective.family
-
-        def evaluate(block: Block) -> tuple[float, Array, Curvature]:
-            X = block.design(theta.dtype)
-            eta = X @ theta
-            loss, residual = family.loss_and_residual(eta, block.y)
-            gradient = X.T @ scale_rows(block.weight, residual)
-            residual *= 1 - caution
-            curvature = family.curvature(eta, block.y, residual, block.weight)
-            return float(block.weight @ loss), gradient, curvature
-
-        gradient = self.objective.decay * theta
-        value, curvatures = float(np.vdot(gradient, theta)) / 2, []
-        for loss, part, curvature in self.map(evaluate, self.blocks):
+        family, dtype = self.objective.family, theta.dtype
+        gradient = self.objective.decay.astype(dtype) * theta
+        value, curvatures = float((gradient * theta).sum()) / 2, []
+        for loss, part, curvature in self.map(lambda block: block.evaluate(family, theta, caution)):
             value += loss
             gradient += part
             curvatures.append(curvature)
@@ -85,7 +119,7 @@ class BlockedObjective:
 
     def largest_change(self, step: Array) -> float:
         """Return the most by which a step changes any score."""
-        return float(max(self.map(lambda block: np.abs(block.X @ step).max(), self.blocks)))
+        return float(max(self.map(lambda block: np.abs(block.X @ step).max())))
 
 
 @dataclass
@@ -98,10 +132,23 @@ class Expansion:
     gradient: Array
     curvatures: list[Curvature]
 
+    def distance(self, decrement: float) -> float:
+        """Return roughly how far a step with this decrement moves, from 0 to 1."""
+        return min(decrement / abs(self.value), 1.0) ** 0.5 if self.value else 0.0
+
+    def total(self, term: Callable[[Block, Curvature], Array]) -> Array:
+        """Sum a new array over the blocks, with no more of them alive than two for each thread."""
+        pairs, threads = (
+            list(zip(self.source.blocks, self.curvatures, strict=True)),
+            self.source.threads,
+        )
+        shares = [pairs[first::threads] for first in range(min(threads, len(pairs)))]
+        return reduce(
+            iadd, map_threads(lambda share: reduce(iadd, starmap(term, share)), shares, threads)
+        )
+
     def hessian_product(self, direction: Array) -> Array:
         """Return the Hessian times a direction, computed in the direction's float type."""
-        source = self.source
-        product = source.objective.decay.astype(direction.dtype) * direction
-        for part in source.map(Block.multiply, source.blocks, self.curvatures, repeat(direction)):
-            product += part
+        product = self.source.objective.decay.astype(direction.dtype) * direction
+        product += self.total(lambda block, curvature: block.multiply(curvature, direction))
         return product

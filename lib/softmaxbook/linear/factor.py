@@ -4,13 +4,10 @@ With several classes, the first is the reference: its parameters are left out, w
 directions in which the loss is flat.
 """
 
-from functools import reduce
-from operator import iadd
-
 import numpy as np
 from scipy.linalg import lapack
 
-from softmaxbook.linear.design import centred
+from softmaxbook.linear.design import DOUBLE, centred, centring
 from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.validation import Array
 
@@ -45,12 +42,14 @@ def solve(factor: Array, gradient: Array, noise: Array | float = 0.0) -> Array:
 def upper_hessian(point: Expansion) -> Array:
     """Return the Hessian. Its blocks below the diagonal may be left out."""
     source, decay = point.source, point.source.objective.decay.ravel()
-    parts = source.map(lambda block, part: part.hessian(block.X), source.blocks, point.curvatures)
-    hessian, n, K = reduce(iadd, parts), len(decay), source.objective.width
-    # Weight decay acts on the parameters centred over all K classes, and so couples the free ones.
-    coupling = np.eye(K - 1) - 1 / K if K > 1 else np.ones((1, 1))
-    diagonals = np.einsum("kjlj->klj", hessian.reshape(len(coupling), n, -1, n))  # A view.
-    diagonals += coupling[:, :, None] * decay
+    hessian = point.total(lambda block, curvature: curvature.hessian(block.X))
+    n, K = len(decay), source.objective.width
+    if K == 1:
+        hessian.flat[:: n + 1] += decay
+    else:
+        # Decay acts on the parameters centred over all K classes, and so couples the free ones.
+        diagonals = np.einsum("kjlj->klj", hessian.reshape(K - 1, n, -1, n))  # A view.
+        diagonals += centring(K, DOUBLE)[1:, 1:, None] * decay
     return hessian
 
 
@@ -58,8 +57,8 @@ def orthogonal_factor(point: Expansion) -> Array:
     """Return the factor by QR of the Hessian's square root, a few rows at a time."""
     objective = point.source.objective
     K, free = objective.width, slice(objective.width > 1, None)
-    centring = np.eye(K) - (K > 1) / K
-    factor = np.kron(centring[:, free], np.diag(np.sqrt(objective.decay.ravel())))
+    coupling = centring(K, DOUBLE) if K > 1 else np.eye(1)
+    factor = np.kron(coupling[:, free], np.diag(np.sqrt(objective.decay.ravel())))
     size = factor.shape[1]
     for block, curvature in zip(point.source.blocks, point.curvatures, strict=True):
         for rows, features in block.X.chunks(max(size, 200_000 // size) // K + 1):

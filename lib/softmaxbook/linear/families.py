@@ -16,6 +16,7 @@ from softmaxbook.special import (
     sigmoid,
     softmax,
 )
+from softmaxbook.special._shortcuts import log1p
 
 __all__ = ["Bernoulli", "Categorical", "Family", "Gaussian", "Poisson"]
 
@@ -108,11 +109,11 @@ class Bernoulli(Family):
         return sigmoid(eta) * sigmoid(-eta)
 
     def loss_and_residual(self, eta: Array, y: Array) -> tuple[Array, Array]:
-        # In terms of the margin, a well fitted example's tiny loss is not rounded away.
-        sign = 2 * y - 1
-        margin = sign * eta
-        log_right = log_sigmoid(margin)
-        return -log_right, -sign * np.exp(log_right - margin)
+        # In terms of the odds against the label, a tiny loss is not rounded away.
+        sign = 1 - 2 * y
+        against = sign * eta
+        odds = np.exp(np.minimum(against, 80))
+        return np.maximum(log1p(odds), against), sign * odds / (1 + odds)
 
     def curvature(self, eta: Array, y: Array, residual: Array, weight: Array) -> Curvature:
         miss = np.abs(residual)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from softmaxbook.linear.expansion import Block, BlockedObjective, Expansion
+from softmaxbook._threads import map_threads
+from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.factor import hessian_factor
 from softmaxbook.linear.validation import Array
 
@@ -43,15 +44,17 @@ class FirthObjective(BlockedObjective):
         factor = hessian_factor(plain)
         whitening, _ = lapack.dtrtri(factor)
 
-        def derivatives(block: Block, variance: Array) -> tuple[Array, Array, Array]:
+        def derivatives(position: int) -> tuple[Array, Array, Array]:
+            block = self.blocks[position]
+            variance = plain.curvatures[position].diagonal(theta.dtype).ravel()
             Z = block.X @ whitening
             spread = np.einsum("ij,ij->i", Z, Z)
             slope = -variance * np.tanh(block.X @ theta / 2)
             bend = variance * (1 - 6 * variance / block.weight) * spread
             return block.X.T @ (slope * spread), slope, bend
 
-        variances = [curvature.diagonal(theta.dtype).ravel() for curvature in plain.curvatures]
-        parts, slopes, bends = zip(*self.map(derivatives, self.blocks, variances), strict=True)
+        found = map_threads(derivatives, range(len(self.blocks)), self.threads)
+        parts, slopes, bends = zip(*found, strict=True)
         value = plain.value - np.log(np.abs(np.diagonal(factor))).sum()
         gradient = plain.gradient - sum(parts) / 2
         return FirthExpansion(

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from tqdm import tqdm
 
+from softmaxbook.linear.blas import serial_blas
 from softmaxbook.linear.collinearity import require_independent
 from softmaxbook.linear.columns import Names, column_names
 from softmaxbook.linear.coordinates import Coordinates
@@ -17,11 +18,10 @@ from softmaxbook.linear.expansion import BlockedObjective
 from softmaxbook.linear.families import Family
 from softmaxbook.linear.firth import FirthObjective
 from softmaxbook.linear.objective import Objective
-from softmaxbook.linear.preconditioners import Exact, product_cost
 from softmaxbook.linear.rowspace import RowSpace, is_wide
 from softmaxbook.linear.separation import refuse_single_columns, watched
-from softmaxbook.linear.solver import Iterate, iterates
-from softmaxbook.linear.threads import Threads, own_threads
+from softmaxbook.linear.solver.iteration import Iterate, iterates
+from softmaxbook.linear.solver.preconditioners import Exact, product_cost
 from softmaxbook.linear.validation import Array, Matrix
 
 __all__ = ["fit_glm"]
@@ -76,8 +76,8 @@ def fit_glm(
 def minimise(
     objective: Objective, names: Names, firth: bool = False, verbose: bool = False
 ) -> tuple[Array, int]:
-    """Return the minimiser, and the number of Newton steps that it took."""
-    with own_threads(product_cost(objective) > THREAD_MICROSECONDS) as threads:
+    """Return the minimiser, and the number of steps that it took."""
+    with serial_blas() as threads:
         if objective.decay.any() and is_wide(objective):
             square = RowSpace.of(objective.counted(), threads)
             theta, steps = solve(square.objective, names, firth, verbose, threads)
@@ -86,7 +86,7 @@ def minimise(
 
 
 def solve(
-    objective: Objective, names: Names, firth: bool, verbose: bool, threads: Threads
+    objective: Objective, names: Names, firth: bool, verbose: bool, threads: int
 ) -> tuple[Array, int]:
     """Run the solver in safe coordinates, making sure that there is a minimum to find."""
     rounding = float(np.finfo(objective.X.dtype).eps)
@@ -102,9 +102,9 @@ def solve(
     # An unpenalised fit is read coefficient by coefficient, and with uneven columns the objective
     # can settle long before the coefficients do.
     thorough = unpenalised or (coordinates.uneven and Exact.cost(objective) < THOROUGH_MICROSECONDS)
-    threads = threads if product_cost(objective) > THREAD_MICROSECONDS else Threads()
+    threads = threads if product_cost(objective) > THREAD_MICROSECONDS else 1
     problem = (FirthObjective if firth else BlockedObjective)(objective, threads)
-    steps = iterates(problem, thorough, corrected=firth)
+    steps = iterates(problem, thorough, corrected=firth, even=not coordinates.uneven)
     steps = watched(steps, objective, names) if may_separate else steps
     count, last = deque(enumerate(shown(steps) if verbose else steps, start=1), maxlen=1).pop()
     if not last.converged:

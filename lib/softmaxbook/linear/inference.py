@@ -19,7 +19,6 @@ from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.validation import (
     Array,
     Matrix,
-    check_features,
     check_weights,
     require_rows,
 )
@@ -96,7 +95,7 @@ def objective_of(
     model: LinearClassifier, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None
 ) -> Objective:
     """Return the negative log-likelihood of these data under the model's family."""
-    design = Design(check_features(X), model.fit_intercept)
+    design = Design.checked(X, model.fit_intercept)
     require_same_columns(model, X, design.features.shape[1])
     weight = check_weights(sample_weight, design.shape[0])
     labels = check_labels(y, len(weight))

@@ -35,12 +35,10 @@ def encode_labels(y: ArrayLike, weight: Array) -> tuple[Array, Array]:
 
 def factorise(labels: Array) -> tuple[Array, Array]:
     """Return sorted values that include every label, and each label's position among them."""
-    if (
-        labels.dtype.kind in "biu"
-        and labels.min() >= 0
-        and (top := int(labels.max())) < len(labels)
-    ):
-        return np.arange(top + 1).astype(labels.dtype), labels.astype(np.intp, copy=False)
+    if labels.dtype.kind in "biuf" and labels.min() >= 0 and (top := labels.max()) < len(labels):
+        codes = labels.astype(np.intp, copy=False)
+        if labels.dtype.kind != "f" or (codes == labels).all():
+            return np.arange(int(top) + 1).astype(labels.dtype), codes
     codes, values = pd.factorize(labels, sort=True)
     require_rows(codes >= 0, labels, "y must have no NaN or missing label")
     values = values.astype(labels.dtype)

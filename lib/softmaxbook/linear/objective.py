@@ -12,7 +12,6 @@ from softmaxbook.linear.validation import (
     Array,
     Matrix,
     check_decay,
-    check_features,
     check_length,
     check_weights,
 )
@@ -80,7 +79,7 @@ class Objective:
         if not isinstance(family, Family):
             raise TypeError(f"family must be a Family, such as Bernoulli(), not {family!r}.")
         self.family = family
-        self.X = X if isinstance(X, Design) else Design(check_features(X), fit_intercept)
+        self.X = X if isinstance(X, Design) else Design.checked(X, fit_intercept)
         check_length(np.asarray(y), "y", self.X.shape[0])
         self.y = family.check(y)
         self.weight = check_weights(sample_weight, len(self.y))

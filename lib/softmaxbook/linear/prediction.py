@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from softmaxbook._threads import map_threads
+from softmaxbook.linear.blas import serial_blas
 from softmaxbook.linear.columns import Names
-from softmaxbook.linear.threads import own_threads
+from softmaxbook.linear.design import equal_runs, take_rows
 from softmaxbook.linear.validation import Array, Matrix, require_finite
 
-BLOCK_SCORES = 250_000
+BLOCK_SCORES = 125_000
 BLOCK_ENTRIES = 1_000_000
-FEW_CLASSES = 32
+MANY_CLASSES = 32
 
 
 @np.errstate(all="ignore")
@@ -25,7 +27,7 @@ def map_scores(
         require_finite(X, names)
 
     def answer(block: Matrix) -> Array:
-        if dense and K <= FEW_CLASSES:  # Class by class, so that sums over classes have long runs.
+        if dense and K <= MANY_CLASSES:  # Class by class, so that sums over classes have long runs.
             scores = (coef @ block.astype(float, copy=False).T).T
         else:
             scores = block @ slopes
@@ -34,15 +36,16 @@ def map_scores(
         scores += intercept
         return finish(scores.ravel() if K == 1 else scores)
 
-    size = max(1, min(BLOCK_SCORES // K, BLOCK_ENTRIES * m // max(X.size, 1)))
-    if size >= m:
+    # A float32 block is widened, and the copy should stay in the cache.
+    entries = BLOCK_ENTRIES // (4 if dense and X.dtype != float else 1)
+    if (count := max(m * K / BLOCK_SCORES, X.size / entries)) <= (1 if dense else 2):
         return answer(X)
-    first = answer(X[:1])
+    first = answer(take_rows(X, slice(1)))
     result = np.empty((m, *first.shape[1:]), first.dtype)
 
-    def fill(start: int) -> None:
-        result[start : start + size] = answer(X[start : start + size])
+    def fill(rows: slice) -> None:
+        result[rows] = answer(take_rows(X, rows))
 
-    with own_threads(True) as threads:
-        list(threads.map(fill, range(0, m, size)))
+    with serial_blas() as threads:
+        map_threads(fill, equal_runs(m, count, threads), threads)
     return result

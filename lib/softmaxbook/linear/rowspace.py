@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
+from softmaxbook._threads import map_threads
 from softmaxbook.linear.design import Design
 from softmaxbook.linear.factor import trusted_cholesky
 from softmaxbook.linear.objective import Objective
-from softmaxbook.linear.threads import Threads
 from softmaxbook.linear.validation import Array
 
 MOST_ROWS = 4000
@@ -36,7 +36,7 @@ class RowSpace:
     restore: Callable[[Array], Array]
 
     @classmethod
-    def of(cls, wide: Objective, threads: Threads) -> "RowSpace":
+    def of(cls, wide: Objective, threads: int) -> "RowSpace":
         features, restore = by_inner_products(wide.X, threads) or by_reflections(wide.X)
         square = copy.copy(wide)
         square.X = Design(features, bool(wide.X.intercept))
@@ -45,17 +45,17 @@ class RowSpace:
         return cls(square, restore)
 
 
-def by_inner_products(X: Design, threads: Threads) -> tuple[Array, Callable[[Array], Array]] | None:
+def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array], Array]] | None:
     """Find the coordinates by Cholesky's method, unless that would lose digits."""
     (m, n), first = X.features.shape, X.intercept
-    count = threads.count * max(1, min(m * n // CHUNK_ENTRIES, n // m) // threads.count)
+    count = threads * max(1, min(m * n // CHUNK_ENTRIES, n // m) // threads)
     chunks = np.array_split(X.features, count, axis=1)
 
     def inner_products(chunk: Array) -> Array:
         chunk = chunk.astype(float, copy=False)
         return chunk @ chunk.T
 
-    gram = sum(threads.map(inner_products, chunks), np.zeros((m, m)))
+    gram = sum(map_threads(inner_products, chunks, threads), np.zeros((m, m)))
     # Centred rows are dependent. A constant feature mends that, and the intercept makes it idle.
     gram += first * gram.diagonal().mean() / m
     factor = trusted_cholesky(gram, 1e-4)
@@ -64,7 +64,7 @@ def by_inner_products(X: Design, threads: Threads) -> tuple[Array, Callable[[Arr
 
     def restore(theta: Array) -> Array:
         row_weights = solve_triangular(factor, theta[first:], check_finite=False)
-        slopes = threads.map(lambda chunk: (row_weights.T @ chunk).T, chunks)
+        slopes = map_threads(lambda chunk: (row_weights.T @ chunk).T, chunks, threads)
         return np.concatenate([theta[:first], *slopes])
 
     return factor.T, restore

@@ -4,22 +4,21 @@ import numpy as np
 
 from softmaxbook.linear.validation import Array
 
+# Fractions spread evenly by the golden ratio. Their number is prime, so periodic data are not aliased.
+OFFSETS = (np.arange(16381) * 0.6180339887498949 + 0.5) % 1
+
 
 def important_rows(importance: Array, size: int) -> tuple[Array, Array]:
-    """Choose up to `size` rows, with chances in proportion to their importance.
+    """Choose about `size` rows, with chances in proportion to their importance.
 
     Return the rows, and the inverse of each one's chance: the number of rows that it stands for.
     """
     if size >= len(importance):
         return np.arange(len(importance)), np.ones(len(importance), importance.dtype)
-    total = np.cumsum(importance, dtype=float)
-    gap = total[-1] / size
-    # One mark in each gap, at offsets that never repeat, so that periodic data are not aliased.
-    steps = np.arange(size)
-    golden = steps * 0.6180339887498949 + 0.5
-    rows = np.searchsorted(total, (steps + golden - np.floor(golden)) * gap)
-    rows = rows[np.append(True, rows[1:] != rows[:-1])]
-    return rows, np.maximum(gap / importance[rows], 1).astype(importance.dtype)
+    m, gap = len(importance), importance.sum() / size
+    marks = (gap * OFFSETS[:m]).astype(importance.dtype)
+    rows = np.flatnonzero(importance > (marks if len(marks) == m else np.resize(marks, m)))
+    return rows, np.maximum(gap / importance[rows], 1)
 
 
 def thinning(rows: int, parameters: int) -> list[int]:

@@ -12,17 +12,18 @@ import numpy as np
 from softmaxbook.linear.collinearity import dependent_columns
 from softmaxbook.linear.columns import Names, list_columns
 from softmaxbook.linear.coordinates import column_range
-from softmaxbook.linear.design import Design
+from softmaxbook.linear.design import DOUBLE, Design
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.factor import hessian_factor, solve
 from softmaxbook.linear.margins import margins, separating_direction
 from softmaxbook.linear.objective import Objective
-from softmaxbook.linear.preconditioners import Exact
 from softmaxbook.linear.sampling import thinning
-from softmaxbook.linear.solver import ROUNDING, Iterate
-from softmaxbook.linear.steps import MOST_BYTES
+from softmaxbook.linear.solver.iteration import Iterate
+from softmaxbook.linear.solver.preconditioners import Exact
+from softmaxbook.linear.solver.stepper import MOST_BYTES
+from softmaxbook.linear.solver.steps import ROUNDING
+from softmaxbook.linear.solver.wild import is_short
 from softmaxbook.linear.validation import Array, Matrix
-from softmaxbook.linear.wild import is_short
 
 __all__ = ["SeparationError"]
 
@@ -73,9 +74,12 @@ def runs_away(iterate: Iterate) -> bool:
 
 def require_overlap(iterate: Iterate, names: Names) -> None:
     """Raise `SeparationError` if the likelihood has no maximum, trying the cheap tests first."""
-    objective, theta = iterate.point.source.objective, iterate.point.theta
+    point = iterate.point
+    if point.theta.dtype != DOUBLE:
+        point = point.source.expand(point.theta.astype(DOUBLE))
+    objective, theta = point.source.objective, point.theta
     provable = Exact.memory(objective) < MOST_BYTES
-    if (provable and near_a_maximum(iterate.point)) or (classes := as_classes(objective)) is None:
+    if (provable and near_a_maximum(point)) or (classes := as_classes(objective)) is None:
         return
     X, labels = classes
     refuse_single_columns(objective, names)

@@ -9,14 +9,18 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
+from softmaxbook._threads import map_threads
+from softmaxbook.linear.blas import serial_blas
 from softmaxbook.linear.columns import Names, column_names
-from softmaxbook.linear.threads import own_threads
 
 Array: TypeAlias = NDArray[Any]
 # SciPy's sparse arrays and pandas' frames have no common type with NumPy's arrays.
 Matrix: TypeAlias = Any
 
 FLOATS = (np.float64, np.float32)
+CSR = (sparse.csr_array, sparse.csr_matrix)
+MANY_VALUES = 100_000
+RUN = 150  # So many values repay the start of a dot product.
 
 
 def require_rows(holds: Array, values: Array, rule: str) -> None:
@@ -33,6 +37,8 @@ def as_floats(X: Matrix) -> Matrix:
         X = X.to_numpy(np.float32 if kinds == {np.dtype(np.float32)} else float)
     if type(X) is np.ndarray and X.ndim == 2 and X.size and is_number(X.dtype):
         return X if X.dtype in FLOATS else X.astype(float)
+    if type(X) in CSR and X.ndim == 2 and all(X.shape) and X.dtype in FLOATS:
+        return X if type(X) is sparse.csr_array else sparse.csr_array(X)
     if isinstance(X, pd.DataFrame):
         require_numeric(X)
     X = check_array(X, accept_sparse="csr", dtype=FLOATS, ensure_all_finite=False, input_name="X")
@@ -56,19 +62,25 @@ def require_numeric(frame: pd.DataFrame) -> None:
 
 def check_features(X: Matrix) -> Matrix:
     """Return a finite float matrix: contiguous, or CSR with each entry stored once."""
+    return measured_features(X)[0]
+
+
+def measured_features(X: Matrix) -> tuple[Matrix, float]:
+    """Return the checked features, and a length that no row of them exceeds."""
     features = as_floats(X)
     if isinstance(features, np.ndarray):
         features = features if features.flags.forc else np.ascontiguousarray(features)
     elif not features.has_canonical_format:
         features = features.copy()
         features.sum_duplicates()
-    require_finite(features, column_names(X))
-    return features
+    if not (length := longest_row(features)) < np.inf:
+        require_finite(features, column_names(X))
+    return features, length
 
 
 def require_finite(features: Matrix, names: Names) -> None:
     """Raise `ValueError` with the place of the first NaN or infinity."""
-    if not all_finite(features.ravel("K") if isinstance(features, np.ndarray) else features.data):
+    if not np.isfinite(features if isinstance(features, np.ndarray) else features.data).all():
         rows, columns, entries = sparse.find(features)
         first = np.argmin(np.isfinite(entries))
         raise ValueError(
@@ -77,14 +89,21 @@ def require_finite(features: Matrix, names: Names) -> None:
         )
 
 
-def all_finite(values: Array) -> bool:
-    """Say whether a flat array is finite. A dot product is the quickest way to see that it is."""
-    if len(values) > 500_000:
-        with own_threads(len(values) > 2_000_000) as threads:
-            parts = np.array_split(values, threads.count)
-            if np.isfinite(sum(threads.map(np.vdot, parts, parts))):
-                return True
-    return bool(np.isfinite(values).all())
+@np.errstate(all="ignore")
+def longest_row(features: Matrix) -> float:
+    """Return a bound on the rows' lengths, in one reading. It is finite only if every entry is."""
+    dense = isinstance(features, np.ndarray)
+    values = features.ravel("K") if dense else features.data
+    if len(values) < MANY_VALUES:
+        return float(np.einsum("i,i", values, values)) ** 0.5
+    by_row, n = dense and features.flags.c_contiguous, features.shape[1]
+    run = n * -(-RUN // n) if by_row else 100 * RUN
+    runs, rest = np.split(values, [len(values) // run * run])
+    with serial_blas() as threads:
+        threads = threads if len(values) > 20 * MANY_VALUES else 1
+        parts = [*np.array_split(runs.reshape(-1, run), threads), rest[None]]
+        squares = np.concatenate(map_threads(lambda part: np.vecdot(part, part), parts, threads))
+    return float(squares.max() if by_row else squares.sum()) ** 0.5
 
 
 def check_length(values: Array, name: str, rows: int) -> None:

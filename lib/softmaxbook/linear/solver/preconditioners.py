@@ -5,20 +5,21 @@ microseconds, and `memory` its bytes; only their ratios matter.
 """
 
 from abc import ABC, abstractmethod
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
+from softmaxbook._threads import map_threads
 from softmaxbook.linear.curvature import FEW_COLUMNS, Curvature
-from softmaxbook.linear.design import centred
+from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred
 from softmaxbook.linear.expansion import Block, Expansion
 from softmaxbook.linear.factor import hessian_factor, solve
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import important_rows
+from softmaxbook.linear.solver.wild import ordinary_curvature
 from softmaxbook.linear.validation import Array
-from softmaxbook.linear.wild import ordinary_curvature
-
-SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 def product_cost(objective: Objective) -> float:
@@ -42,6 +43,7 @@ class Preconditioner(ABC):
 
     dtype: np.dtype  # The float type in which products with this Hessian can be trusted.
     close = False  # Whether it is near enough to the Hessian to stand in for it.
+    scale: float | None = None  # If it is not, the factor that fits it to the first move it met.
 
     @abstractmethod
     def __init__(self, point: Expansion, dtype: np.dtype) -> None: ...
@@ -64,17 +66,24 @@ class Preconditioner(ABC):
 
 
 class Diagonal(Preconditioner):
-    """The Hessian's diagonal, as it would be if each class's features were centred."""
+    """The Hessian's diagonal, as it would be if each class's features were centred.
 
-    def __init__(self, point: Expansion, dtype: np.dtype) -> None:
+    Given `rows`, it looks at about that many rows of a dense matrix for each class.
+    """
+
+    def __init__(self, point: Expansion, dtype: np.dtype, rows: int | None = None) -> None:
         source, self.first = point.source, point.source.objective.X.intercept
+        X, K = source.objective.X, source.objective.width
+        stride = X.shape[0] // (rows * K) | 1 if rows and not X.is_sparse else 1
 
-        def moments(block: Block, curvature: Curvature) -> tuple[Array, Array]:
+        def moments(block: Block, curvature: Curvature) -> Array:
             X, weight = block.design(dtype), curvature.diagonal(dtype)
-            return X.T @ weight, X.squared().T @ weight
+            if stride > 1:
+                X, weight = X[::stride], weight[::stride] * stride
+            X = X.astype(dtype)
+            return np.array([X.T @ weight, X.squared().T @ weight])
 
-        parts = zip(*source.map(moments, source.blocks, point.curvatures), strict=True)
-        sums, squares = (sum(rest, first) for first, *rest in parts)
+        sums, squares = point.total(moments)
         decay = source.objective.decay.reshape(-1, 1).astype(dtype)
         limits = np.finfo(dtype)
         diagonal = squares * (1 + 16 * limits.eps) + (decay + limits.tiny)
@@ -83,22 +92,30 @@ class Diagonal(Preconditioner):
         diagonal -= self.means * sums
         self.inverse = 1 / diagonal
         # Correlated columns can leave a direction with no more curvature than the decay.
-        largest = diagonal.max(axis=1, keepdims=True)
-        self.least = np.maximum(decay, 1e-14 * largest)
+        total = diagonal @ np.ones((K, 1), dtype)
+        self.least = np.maximum(decay, 1e-14 * total)
         self.least[: self.first] = diagonal[: self.first].min(initial=np.inf)
-        self.dtype = dtype if np.max(largest / self.least) < 1e9 else DOUBLE
+        self.dtype = dtype if np.max(total / self.least) < 1e9 else DOUBLE
 
     def __call__(self, residual: Array) -> Array:
         columns = residual.reshape(self.means.shape)
-        result = columns - self.means * columns[0]
+        result = self.about_means(columns)
         result *= self.inverse
-        result[0] -= np.einsum("jk,jk->k", self.means, result)
+        if 1 < result.shape[1] <= FEW_CLASSES:
+            result[0] -= (self.means.T @ result).diagonal()
+        else:
+            result[0] -= np.einsum("jk,jk->k", self.means, result)
         return centred(result.reshape(residual.shape))
 
     def worst_case(self, residual: Array, estimate: float) -> float:
-        columns = residual.reshape(self.means.shape)
-        columns = columns - self.means * columns[0]
+        columns = self.about_means(residual.reshape(self.means.shape))
         return float(np.vdot(columns, columns / self.least))
+
+    def about_means(self, columns: Array) -> Array:
+        """Return what a gradient would be with the features centred."""
+        few = 1 < columns.shape[1] <= FEW_CLASSES
+        shift = self.means @ np.diag(columns[0]) if few else self.means * columns[0]
+        return np.subtract(columns, shift, out=shift)
 
     @staticmethod
     def cost(objective: Objective) -> float:
@@ -112,17 +129,23 @@ class Diagonal(Preconditioner):
 class ClassBlocks(Preconditioner):
     """The Hessian's block for each class, from the rows that give that class most curvature."""
 
-    def __init__(self, point: Expansion, dtype: np.dtype) -> None:
+    def __init__(self, point: Expansion, dtype: np.dtype, rows: int | None = None) -> None:
         objective = point.source.objective
-        n, size = len(point.theta), self.sample_size(objective)
+        n, size = len(point.theta), rows or self.sample_size(objective)
         weights = np.concatenate([curvature.diagonal(dtype).T for curvature in point.curvatures], 1)
         cholesky = get_lapack_funcs("potrf", dtype=dtype)
         limits, decay = np.finfo(dtype), objective.decay.ravel()
-        ridge = 16 * limits.eps
+        ridge, threads = 16 * limits.eps, point.source.threads
+        shares = threads if objective.width == 1 and gram_cost(objective, size) > 500 else 1
 
         def factorise(weight: Array) -> tuple[Array, bool]:
             rows, counts = important_rows(weight + limits.tiny, size)
-            block = objective.X[rows].gram(weight[rows] * counts)
+            weight, step = weight[rows] * counts, len(rows) // shares + 1
+            parts = [slice(first, first + step) for first in range(0, len(rows) + 1, step)]
+            grams = map_threads(
+                lambda part: objective.X[rows[part]].gram(weight[part]), parts, shares
+            )
+            block = reduce(iadd, grams)
             diagonal = (block.diagonal() + decay) * (1 + ridge) + limits.tiny
             block.flat[:: n + 1] = diagonal
             factor, failed = cholesky(block.T, lower=True, clean=False, overwrite_a=True)
@@ -130,7 +153,7 @@ class ClassBlocks(Preconditioner):
                 return np.diag(np.sqrt(diagonal)).astype(dtype, order="F"), False
             return factor, (factor.diagonal() ** 2 / diagonal).min() > 30 * ridge
 
-        self.factors, resolved = zip(*point.source.map(factorise, weights), strict=True)
+        self.factors, resolved = zip(*map_threads(factorise, list(weights), threads), strict=True)
         self.solve = get_blas_funcs("trsv", dtype=dtype)
         self.resolved, self.dtype = all(resolved), dtype
         self.close = self.resolved and objective.width == 1 and size >= min(50 * n, len(weights.T))
@@ -160,9 +183,9 @@ class ClassBlocks(Preconditioner):
         return min(m, max(3 * n, 100, int(cheap)))
 
     @staticmethod
-    def cost(objective: Objective) -> float:
-        (m, n), size = objective.X.shape, ClassBlocks.sample_size(objective)
-        return objective.width * (50 + 4e-3 * m + gram_cost(objective, size) + 4e-6 * n**3)
+    def cost(objective: Objective, rows: int | None = None) -> float:
+        (m, n), size = objective.X.shape, rows or ClassBlocks.sample_size(objective)
+        return objective.width * (70 + 3e-3 * m + 1.5 * gram_cost(objective, size) + 4e-6 * n**3)
 
     @staticmethod
     def memory(objective: Objective) -> float:

@@ -14,9 +14,13 @@ UNDERFLOW = 750  # exp(-750) is 0 in float64.
 
 def is_short(point: Expansion, step: Array, most: float) -> bool:
     """Say whether a step changes no score that still matters by as much as `most`."""
+    X = point.source.objective.X
+    if np.abs(step[: X.intercept]).sum() + X.reach * np.linalg.norm(step[X.intercept :]) < most:
+        return True
 
     def in_block(block: Block) -> bool:
-        change = block.X @ step
+        X = block.design(step.dtype)
+        change = X @ step
         if np.abs(change).max() < most:
             return True
         scores = block.X @ point.theta
@@ -27,7 +31,7 @@ def is_short(point: Expansion, step: Array, most: float) -> bool:
         room = np.maximum(np.abs(scores) - UNDERFLOW, 0) / 2
         return bool((np.abs(change) < most + room).all())
 
-    return all(point.source.map(in_block, point.source.blocks))
+    return all(point.source.map(in_block))
 
 
 def ordinary_curvature(point: Expansion) -> Array:

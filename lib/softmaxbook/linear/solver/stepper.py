@@ -1,95 +1,38 @@
-"""Finding Newton steps by conjugate gradients, under the cheapest preconditioner that will do."""
-
-from dataclasses import dataclass
+"""Choosing the cheapest way of finding steps that will do."""
 
 import numpy as np
 
-from softmaxbook.linear.design import centred
+from softmaxbook.linear.design import DOUBLE, SINGLE
 from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.objective import Objective
-from softmaxbook.linear.preconditioners import (
-    DOUBLE,
-    SINGLE,
+from softmaxbook.linear.solver.conjugate_gradients import conjugate_gradients
+from softmaxbook.linear.solver.opening import Opening
+from softmaxbook.linear.solver.preconditioners import (
     ClassBlocks,
     Diagonal,
     Exact,
     Preconditioner,
     product_cost,
 )
-from softmaxbook.linear.secants import Secants
+from softmaxbook.linear.solver.secants import Secants
+from softmaxbook.linear.solver.steps import Step
+from softmaxbook.linear.solver.wild import is_short, may_hide_more
 from softmaxbook.linear.validation import Array
-from softmaxbook.linear.wild import is_short, may_hide_more
 
 MOST_BYTES = 2**31
 MOST_PRODUCTS = 500  # For one step.
-LAST_STEP = 30  # How many times a negligible decrement the last step's may be.
-QUICK = 0.1  # The factor by which a product must shrink the squared residual to earn another.
 FAST = 0.03  # The factor by which a decrement must fall to spare a step its products.
-SHARPENING = 1500  # Microseconds that are always worth spending on more digits.
-
-
-@dataclass(frozen=True)
-class Step:
-    """A direction, and the fall in the objective's linear part along it."""
-
-    direction: Array
-    decrement: float
-    error: float  # The relative residual of Newton's equations.
-    solved: bool = True
-    products: int = 0
-
-
-def conjugate_gradients(
-    point: Expansion,
-    inverse: Preconditioner,
-    negligible: float,
-    limit: int,
-    forcing: float,
-    useful: float,
-) -> Step:
-    """Solve ``H @ step = -gradient`` until the residual has shrunk by the factor `forcing`.
-
-    A product costs less than a new step, so it goes on towards the factor `useful` for as long as
-    that is quick. A step that may end the fit must leave a `negligible` decrement even in the
-    worst case.
-    """
-    residual = centred(-point.gradient).astype(inverse.dtype)
-    step = np.zeros_like(residual)
-    direction = inverse(residual)
-    size = first = float(np.vdot(residual, direction))
-    decrement, products, solved = 0.0, 0, size == 0
-    while not solved and products < limit:
-        product, products = point.hessian_product(direction), products + 1
-        curvature = float(np.vdot(direction, product))
-        if not curvature > 0:
-            if products == 1:
-                step, decrement = direction, size
-            break
-        length = size / curvature
-        step += length * direction
-        product *= length
-        residual -= product
-        decrement += length * size
-        scaled = inverse(residual)
-        size, previous = float(np.vdot(residual, scaled)), size
-        solved = size <= forcing**2 * first
-        if decrement <= LAST_STEP * negligible:
-            solved = solved and inverse.worst_case(residual, size) <= negligible
-        elif useful**2 * first < size < QUICK * previous and products < limit:
-            solved = False
-        direction *= size / previous
-        direction += scaled
-    error = abs(size / first) ** 0.5 if first else 0.0
-    return Step(centred(step.astype(float)), decrement, error, solved, products)
+VERY_FAST = 0.003  # The factor by which it must fall for the opening to settle every parameter.
+SHARPENING = 800  # Microseconds that are always worth spending on more digits.
 
 
 class Stepper:
     """Gives Newton steps, weighing the products that they take against better preconditioners.
 
-    It rebuilds its preconditioner once the products since the last have cost as much, and moves to
-    a dearer kind once a single step has cost half as much as that kind would, or a long fit as
-    much. A preconditioner close to the Hessian gives the step by itself, for as long as that
-    converges fast.
+    Its `opening`, if it is given one, comes first. Then it rebuilds its preconditioner once the
+    products since the last have cost as much, and moves to a dearer kind once a single step has
+    cost half as much as that kind would, or a long fit as much. A preconditioner close to the
+    Hessian gives the step by itself, for as long as that converges fast.
 
     A `corrected` problem adds a term to the objective, whose curvature only its products know.
     """
@@ -116,15 +59,22 @@ class Stepper:
         self.drift = 0.0  # How far the point has moved since then, roughly.
         self.forcing, self.sharp = 1.0, False
         self.direct = False  # Whether the preconditioner alone gave the last step.
+        self.opening: Opening | None = None  # It gives the steps, for as long as it can.
 
     def __call__(self, point: Expansion, previous: float, negligible: float) -> Step:
         """Return the step from a point, given the decrement of the step before."""
+        if self.opening:
+            if step := self.opening(point, previous, negligible):
+                self.inverse = self.opening.inverse
+                self.direct = self.inverse.close
+                return step
+            self.close_opening()
         kind, cost = self.ladder[0]
-        progress = min(previous / abs(point.value), 1.0) if point.value else 0.0
-        self.spent, self.drift = self.spent + 2, self.drift + progress**0.5
+        distance = point.distance(previous)
+        self.spent, self.drift, progress = self.spent + 2, self.drift + distance, distance**2
         # An exact factor that is as cheap as a product is worth renewing until the end is near.
         if self.direct and self.inverse and not (kind is Exact and cost < 3 and progress > 1e-3):
-            step = self.direct_step(point, self.inverse)
+            step = self.secants.step(point, self.inverse, previous, negligible)
             if step.decrement < FAST * previous:
                 return step
         stale = (self.products + 2) * min(self.drift / 0.5, 1) >= cost * 1.5
@@ -136,7 +86,7 @@ class Stepper:
             self.secants, self.built_at = Secants(), point.theta
             if kind is Exact and not self.corrected:
                 self.direct = True
-                return self.direct_step(point, self.inverse)
+                return self.secants.step(point, self.inverse, previous, negligible)
         limit = int(min(max(self.dearer_cost() * 0.5, 4), MOST_PRODUCTS))
         forcing = min(self.forcing, 0.25 if progress > 0.03 else 0.12)
         step = conjugate_gradients(
@@ -155,11 +105,6 @@ class Stepper:
             self.escalate()
         return step
 
-    def direct_step(self, point: Expansion, inverse: Preconditioner) -> Step:
-        """Return the step that the preconditioner gives, corrected by the steps since it was built."""
-        direction = -self.secants.solve(point, inverse)
-        return Step(direction, -float(np.vdot(direction, point.gradient)), error=0.0)
-
     def can_vouch(self, point: Expansion, step: Step, negligible: float) -> bool:
         """Say whether no wild row is hiding how far there is to go. If one may be, prepare to see."""
         # Newton's step moves a wild row's score by 1, or by less if its Hessian is an older one.
@@ -170,12 +115,15 @@ class Stepper:
         trusted = self.built_at is point.theta or isinstance(self.inverse, Diagonal)
         if trusted or not (self.wary or may_hide_more(point, 10 * max(step.decrement, negligible))):
             return True
+        self.close_opening()
         self.inverse = None
         return False
 
-    def adopt(self, inverse: Preconditioner) -> None:
-        """Begin with a preconditioner that is expected to be close to the Hessian."""
-        self.inverse, self.direct, self.drift = inverse, True, -1.0
+    def close_opening(self) -> bool:
+        """Go over to Newton's steps. Return whether that is a change."""
+        if was_open := self.opening is not None:
+            self.opening, self.inverse, self.direct = None, None, False
+        return was_open
 
     def dearer_cost(self) -> float:
         return min((cost for _, cost in self.ladder[1:]), default=np.inf)
@@ -183,19 +131,26 @@ class Stepper:
     def escalate(self) -> bool:
         """Move to a more accurate way of finding steps. Return whether there was one."""
         self.inverse = None
+        if self.close_opening():
+            return True
         if len(self.ladder) > 1:
             del self.ladder[0]
             return True
         was_single, self.single = self.single, False
         return was_single and self.ladder[0][0] is not Exact
 
-    def can_sharpen(self) -> bool:
+    def can_sharpen(self, patience: float = 1) -> bool:
         """Say whether the problem is so small that more digits take no noticeable time."""
         kind, cost = self.ladder[-1]
-        return kind is Exact and (cost + 10) * self.unit < SHARPENING
+        return kind is Exact and (cost + 10) * self.unit < patience * SHARPENING
 
     def sharpen(self) -> None:
         """From now on, give steps that are right in every coordinate."""
         self.forcing, self.sharp = 0.01, True
-        if not self.direct and len(self.ladder) > 1 and self.ladder[-1][0] is Exact:
-            self.ladder, self.inverse = self.ladder[-1:], None
+        if self.opening and self.direct:
+            self.opening.slowest = VERY_FAST
+        else:
+            self.close_opening()
+        if (self.opening or not self.direct) and self.ladder[1:] and self.ladder[-1][0] is Exact:
+            self.ladder = self.ladder[-1:]
+            self.inverse = self.opening.inverse if self.opening else None
