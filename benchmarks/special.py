@@ -3,7 +3,7 @@
 The inputs are normal scores with a standard deviation of 3, or their softmax, in rows that are
 narrow (1,000,000 x 10), wide (4,096 x 1,000), very wide (4 x 1,000,000), tiny (8 x 10), mid narrow
 (10,000 x 10) or mid wide (1,000 x 100), stored in C or Fortran (F) order. Each time is the least
-of many calls, taken in turns. SciPy uses one thread, and we share most arrays of over 768 KiB among
+of many calls, taken in turns. SciPy uses one thread, and we share most arrays of over 1 MB among
 the cores; `OMP_NUM_THREADS=1` turns that off. The target is 2x in the geometric mean, and no row
 under 0.9x. A row is accurate if the start of our result is within a relative 1e-12 (1e-5 in
 float32) of the definition, evaluated in extended precision.

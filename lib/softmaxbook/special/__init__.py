@@ -9,8 +9,8 @@ A score of ``-inf`` masks its class, and a single ``inf`` takes all of its row's
 makes its own row NaN and no other. A distribution may miss a sum of 1 by the square root of its
 type's precision: 1.5e-8 in float64 and 3.5e-4 in float32.
 
-An array of 768 KiB or more may be shared among up to four threads, or as many as
-``OMP_NUM_THREADS`` allows if that is fewer. Their number does not change the result.
+An array of 1 MB or more may be shared among up to four threads, or as many as ``OMP_NUM_THREADS``
+allows if that is fewer. Their number does not change the result.
 
 The formulas themselves, without the input checks, are in :mod:`softmaxbook.special.core`.
 """

@@ -39,7 +39,7 @@ def _sum_in_parts(z: Array) -> tuple[Array, Array, Array]:
 
 
 def _gap(z: Array, terms: Array) -> Array:
-    """Compute z - log(terms) within about 2**-101, by writing terms = a b (1 + e).
+    """Compute z - log(terms) within about 2**-101 (1 + |z|), by writing terms = a b (1 + e).
 
     The factors a and b come from the tables. They and the head of e have so few bits that their
     products are exact, and the large parts of the logarithm cancel against z without rounding.

@@ -1,6 +1,6 @@
 """Quick ways through steps of the formulas that would otherwise cost as much as the exponential.
 
-The arrays are results of a ufunc, so they are contiguous, and ``ravel("K")`` is a view of them.
+An array that is changed here came from a ufunc, so it is contiguous and ``ravel("K")`` is a view.
 """
 
 import numpy as np

@@ -26,7 +26,7 @@ def scipy_special() -> ModuleType:
 
 
 def has_small_rows(x: Array, axis: int) -> bool:
-    """Say whether `x` or its transpose has few rows, which a dot product sums accurately."""
+    """Say whether `x` is small, with rows (or a matrix's columns) that a dot product sums well."""
     return (
         0 < x.size <= FEW
         and x.dtype in LOWEST
@@ -37,7 +37,7 @@ def has_small_rows(x: Array, axis: int) -> bool:
 
 
 def checked_sum(terms: Array, axis: int, least: float, *distributions: Array) -> Array | None:
-    """Sum each row, or give None if a sum is infinite or under `least`, or a distribution's not 1.
+    """Sum each row, provided that all sums are finite and over `least` and the input is valid.
 
     SciPy's terms are infinite where a probability is negative, so that needs no test of its own.
     """

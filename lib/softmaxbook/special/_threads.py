@@ -10,7 +10,7 @@ from softmaxbook._threads import map_threads
 from ._types import Array
 
 # A thread repays its waking, and the move to its cache, on this much of an array.
-SHARE_BYTES = 3 * 2**17
+SHARE_BYTES = 500_000
 # The threads take turns to run the Python between NumPy's loops, so many would only queue.
 MOST_THREADS = 4
 CORES = os.cpu_count() or 1
