@@ -24,7 +24,7 @@ def scale_rows(weight: Array, values: Array) -> Array:
 
 def equal_runs(m: int, count: float, threads: int) -> list[slice]:
     """Cut m rows into at least `count` runs, as many for each thread."""
-    count = min(threads * max(1, ceil(count / threads)), m)
+    count = max(1, min(threads * max(1, ceil(count / threads)), m))
     return [slice(*ends) for ends in pairwise(m * i // count for i in range(count + 1))]
 
 
@@ -144,7 +144,7 @@ class Design:
         roots, total = np.sqrt(np.abs(weight)), weight.sum()
         gram = np.zeros((n, n), weight.dtype)
         for rows, features in self.chunks(max(CHUNK_ENTRIES // n, n)):
-            scaled = np.einsum("ij,i->ij", features.astype(roots.dtype, copy=False), roots[rows])
+            scaled = features.astype(roots.dtype, copy=False) * roots[rows, None]
             gram[first:, first:] += np.dot(scaled.T, scaled)
             gram[:first, first:] += np.dot(roots[rows], scaled)
         if first:

@@ -20,14 +20,14 @@ from softmaxbook.linear.firth import FirthObjective
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.rowspace import RowSpace, is_wide
 from softmaxbook.linear.separation import refuse_single_columns, watched
+from softmaxbook.linear.solver.costs import threads_for
 from softmaxbook.linear.solver.iteration import Iterate, iterates
-from softmaxbook.linear.solver.preconditioners import Exact, product_cost
+from softmaxbook.linear.solver.preconditioners import Exact
 from softmaxbook.linear.validation import Array, Matrix
 
 __all__ = ["fit_glm"]
 
 MANY_PARAMETERS = 2000
-THREAD_MICROSECONDS = 600
 THOROUGH_MICROSECONDS = 100_000
 
 
@@ -102,8 +102,9 @@ def solve(
     # An unpenalised fit is read coefficient by coefficient, and with uneven columns the objective
     # can settle long before the coefficients do.
     thorough = unpenalised or (coordinates.uneven and Exact.cost(objective) < THOROUGH_MICROSECONDS)
-    threads = threads if product_cost(objective) > THREAD_MICROSECONDS else 1
-    problem = (FirthObjective if firth else BlockedObjective)(objective, threads)
+    problem = (FirthObjective if firth else BlockedObjective)(
+        objective, threads_for(objective, threads)
+    )
     steps = iterates(problem, thorough, corrected=firth, even=not coordinates.uneven)
     steps = watched(steps, objective, names) if may_separate else steps
     count, last = deque(enumerate(shown(steps) if verbose else steps, start=1), maxlen=1).pop()

@@ -23,9 +23,11 @@ def encode_labels(y: ArrayLike, weight: Array) -> tuple[Array, Array]:
     """Return the sorted classes of the rows that have weight, and each row's class number."""
     labels = check_labels(y, len(weight))
     candidates, codes = factorise(labels)
-    present = (
-        np.bincount(codes if weight.all() else codes[weight > 0], minlength=len(candidates)) > 0
-    )
+    counted = codes if weight.all() else codes[weight > 0]
+    # A first look at some rows usually finds every class.
+    for rows in counted[:1000], counted:
+        if (present := np.bincount(rows, minlength=len(candidates)) > 0).all():
+            break
     classes = candidates[present]
     if len(classes) < 2:
         among = "" if weight.all() else " among the rows of positive sample_weight"

@@ -10,6 +10,7 @@ import numpy as np
 from softmaxbook.linear.design import DOUBLE, SINGLE, centred
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.objective import Objective
+from softmaxbook.linear.solver.costs import threads_for
 from softmaxbook.linear.solver.opening import Opening
 from softmaxbook.linear.solver.start import start
 from softmaxbook.linear.solver.stepper import Stepper
@@ -51,7 +52,7 @@ def iterates(
     objective = problem.objective
     stepper = Stepper(objective, corrected)
     single = even and not corrected and not stepper.can_sharpen(2 if thorough else 1)
-    fit = None if corrected else partial(rough_fit, even=even)
+    fit = None if corrected else partial(rough_fit, threads=problem.threads, even=even)
     first = start(problem, SINGLE if single else DOUBLE, fit)
     point, fallen = first.point, first.fall
     if single and not 1e-20 < abs(point.value) < 1e20:
@@ -106,9 +107,10 @@ def is_settled(point: Expansion, step: Step, previous: float) -> bool:
     return bool((left * np.abs(step.direction) <= PARAMETER_TOLERANCE * np.abs(point.theta)).all())
 
 
-def rough_fit(sample: Objective, even: bool) -> tuple[Array, float]:
+def rough_fit(sample: Objective, threads: int, even: bool) -> tuple[Array, float]:
     """Fit a sample only as closely as it stands for all rows. Return the parameters and objective."""
-    for iterate in islice(iterates(BlockedObjective(sample), even=even), 10):
+    problem = BlockedObjective(sample, threads_for(sample, threads))
+    for iterate in islice(iterates(problem, even=even), 10):
         point, step = iterate.point, iterate.step
         if step.decrement < 2 * point.theta.size / len(sample.y) * abs(point.value):
             break

@@ -3,12 +3,12 @@
 from softmaxbook.linear.design import DOUBLE, SINGLE
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.objective import Objective
+from softmaxbook.linear.solver.costs import product_cost, threads_for
 from softmaxbook.linear.solver.preconditioners import (
     ClassBlocks,
     Diagonal,
     Exact,
     Preconditioner,
-    product_cost,
 )
 from softmaxbook.linear.solver.secants import Secants
 from softmaxbook.linear.solver.steps import Step
@@ -27,16 +27,16 @@ class Opening:
 
     def __init__(self, point: Expansion, sample: Objective | None) -> None:
         """Begin at a point, which may be a fit to a sample of the rows."""
-        source = point.source
-        objective, (m, n) = source.objective, source.objective.X.shape
+        objective = point.source.objective
+        m, n = objective.X.shape
         self.rows = min(m, max(ROWS_PER_COLUMN * n, ClassBlocks.sample_size(objective)))
         self.cost = ClassBlocks.cost(objective, self.rows) / product_cost(objective)
         self.blocks, self.slowest = self.cost < CHEAP, SLOW
         self.inverse: Preconditioner
         self.drift, self.age = 0.0, 0
         if sample and Exact.cost(sample) < CHEAP * product_cost(objective):
-            local = BlockedObjective(sample, source.threads).expand(point.theta.astype(DOUBLE))
-            self.inverse, self.blocks = Exact(local, DOUBLE), True
+            local = BlockedObjective(sample, threads_for(sample, point.source.threads))
+            self.inverse, self.blocks = Exact(local.expand(point.theta), DOUBLE), True
         else:
             self.renew(point)
         self.secants = Secants()

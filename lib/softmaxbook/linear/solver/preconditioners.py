@@ -1,7 +1,7 @@
 """Three approximations to the Hessian, from cheap and rough to dear and exact.
 
 Each is built at a point and multiplies by its inverse. `cost` estimates the time to build it, in
-microseconds, and `memory` its bytes; only their ratios matter.
+microseconds, and `memory` its bytes.
 """
 
 from abc import ABC, abstractmethod
@@ -13,29 +13,14 @@ from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from softmaxbook._threads import map_threads
 from softmaxbook.linear.curvature import FEW_COLUMNS, Curvature
-from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred
-from softmaxbook.linear.expansion import Block, Expansion
+from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred, equal_runs
+from softmaxbook.linear.expansion import BLOCK_ENTRIES, Block, Expansion
 from softmaxbook.linear.factor import hessian_factor, solve
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import important_rows
+from softmaxbook.linear.solver.costs import THREAD_MICROSECONDS, gram_cost, product_cost
 from softmaxbook.linear.solver.wild import ordinary_curvature
 from softmaxbook.linear.validation import Array
-
-
-def product_cost(objective: Objective) -> float:
-    """Estimate the microseconds that one conjugate-gradient iteration takes."""
-    X, K = objective.X, objective.width
-    per_entry = 1.5e-3 + 3e-4 * K if X.is_sparse else 3e-4 + 2e-5 * K
-    return 40 + X.entries * per_entry + sum(X.shape) * K * 3e-3
-
-
-def gram_cost(objective: Objective, rows: int) -> float:
-    """Estimate the microseconds that ``X.T @ D @ X`` takes for this many rows."""
-    X = objective.X
-    n, width = X.shape[1], X.entries / X.shape[0]
-    if X.is_thin:
-        return 500 + rows * width * (0.02 + 4e-3 * width) + n**2 * 2e-3
-    return 10 + 30 * X.is_sparse + rows * n * (1e-3 + 5e-6 * n)
 
 
 class Preconditioner(ABC):
@@ -136,15 +121,17 @@ class ClassBlocks(Preconditioner):
         cholesky = get_lapack_funcs("potrf", dtype=dtype)
         limits, decay = np.finfo(dtype), objective.decay.ravel()
         ridge, threads = 16 * limits.eps, point.source.threads
-        shares = threads if objective.width == 1 and gram_cost(objective, size) > 500 else 1
+        shares = (
+            threads
+            if objective.width == 1 and gram_cost(objective, size) > THREAD_MICROSECONDS
+            else 1
+        )
 
         def factorise(weight: Array) -> tuple[Array, bool]:
             rows, counts = important_rows(weight + limits.tiny, size)
-            weight, step = weight[rows] * counts, len(rows) // shares + 1
-            parts = [slice(first, first + step) for first in range(0, len(rows) + 1, step)]
-            grams = map_threads(
-                lambda part: objective.X[rows[part]].gram(weight[part]), parts, shares
-            )
+            weight = weight[rows] * counts
+            runs = equal_runs(len(rows), len(rows) / max(BLOCK_ENTRIES / n, 20 * n), shares)
+            grams = map_threads(lambda run: objective.X[rows[run]].gram(weight[run]), runs, shares)
             block = reduce(iadd, grams)
             diagonal = (block.diagonal() + decay) * (1 + ridge) + limits.tiny
             block.flat[:: n + 1] = diagonal

@@ -8,7 +8,7 @@ import numpy as np
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import important_rows
-from softmaxbook.linear.solver.preconditioners import product_cost
+from softmaxbook.linear.solver.costs import product_cost
 from softmaxbook.linear.validation import Array
 
 TALL_MICROSECONDS = (
@@ -39,7 +39,9 @@ def start(
         sample = objective.batch(rows)
         # More decay keeps features that are rare in the sample from being fitted to its noise.
         sample.weight, sample.decay = objective.weight[rows] * counts, objective.decay * (m / size)
-        (rough, value), constant = fit(sample), sample.value(theta)
+        rough, value = fit(sample)
+        scores = np.full((len(rows), *family.shape), theta[0])
+        constant = float(sample.weight @ family.loss_and_residual(scores, sample.y)[0])
         if np.isfinite(rough).all():
             point = problem.expand(rough.astype(dtype), 0.01)
             if point.value < constant + 0.05 * abs(constant):

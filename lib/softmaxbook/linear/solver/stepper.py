@@ -6,13 +6,13 @@ from softmaxbook.linear.design import DOUBLE, SINGLE
 from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.solver.conjugate_gradients import conjugate_gradients
+from softmaxbook.linear.solver.costs import product_cost
 from softmaxbook.linear.solver.opening import Opening
 from softmaxbook.linear.solver.preconditioners import (
     ClassBlocks,
     Diagonal,
     Exact,
     Preconditioner,
-    product_cost,
 )
 from softmaxbook.linear.solver.secants import Secants
 from softmaxbook.linear.solver.steps import Step
