@@ -134,6 +134,7 @@ def test_plain_text_is_python_with_the_same_value(formula):
     [
         (v + u - v, "v+u-v"),
         (u / u, r"\frac{u}{u}"),
+        (-Formula(-3) / u, r"-(-\frac{3}{u})"),
         (log(exp(u)), r"\loge^{u}"),
         (sigma(u) * (1 - sigma(u)), r"\sigma(u)(1-\sigma(u))"),
         (sigma.prime(u + v), r"\sigma'(u+v)"),

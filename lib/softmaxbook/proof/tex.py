@@ -126,7 +126,9 @@ def _product(left: Piece, right: Piece) -> Piece:
 
 def _fraction(top: Basic, bottom: Basic) -> Piece:
     if isinstance(negated := as_written(top), written.Negative):
-        return Piece("-" + _fraction(negated.args[0], bottom).tex, Level.PRODUCT)
+        return Piece(
+            "-" + _fraction(negated.args[0], bottom).within(Level.PRODUCT).tex, Level.PRODUCT
+        )
     return Piece(rf"\frac{{{tex(top)}}}{{{tex(bottom)}}}", Level.POWER)
 
 

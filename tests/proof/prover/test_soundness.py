@@ -6,6 +6,7 @@ from hypothesis import given, reject
 from sympy import Eq, Rel, S, oo
 
 from softmaxbook.proof.prover import STEPS, equations, hypotheses, prove, ranges, substitution
+from softmaxbook.proof.prover.attempt import LONGEST_REMAINDER
 from softmaxbook.proof.prover.domain import Place
 from softmaxbook.proof.prover.facts import Exhausted, Facts, Work
 from softmaxbook.proof.prover.from_sympy import Reader
@@ -24,7 +25,10 @@ def assert_value_is_kept(expression, assumed, rewrite=lambda facts, poly: poly):
     try:
         hypotheses.assume(reader, claim.given, claim.indices)
         poly = reader.value(claim.lhs, {}, Place())
-        normal = writer.expression(rewrite(reader.facts, poly))
+        poly = rewrite(reader.facts, poly)
+        if len(poly.key) > LONGEST_REMAINDER:
+            reject()  # The search refuses a tree of more than 50,000 nodes.
+        normal = writer.expression(poly)
     except Infinite as infinite:
         normal = infinite.direction * oo
     except (Stuck, Exhausted):
