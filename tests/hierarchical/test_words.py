@@ -22,6 +22,7 @@ def as_counters(counter, counts):
 
 @given(texts, texts)
 @example(["a".join(SPACES)], [])
+@example(["a".join(filter(str.isascii, SPACES))], ["a\x1ca", "a\x1fa a\x1ba"])
 def test_counts_what_str_split_finds(seen, new):
     seen, counter = [*seen, "a"], WordCounter()
     assert as_counters(counter, counter.fit_transform(seen)) == [Counter(t.split()) for t in seen]
@@ -47,6 +48,15 @@ def test_any_column_of_texts_on_any_number_of_threads(container):
     texts = [f"w{i % 7} w{i % 11}" for i in range(7000)]
     counter = WordCounter(n_jobs=3)
     assert (counter.fit_transform(texts) != counter.transform(container(texts))).nnz == 0
+
+
+def test_a_few_words_against_a_large_vocabulary_that_was_learned_anew():
+    counter, words = WordCounter(), [f"w{i}" for i in range(1000)]
+    for vocabulary in words, words[::-1]:
+        size = len(pickle.dumps(counter.fit(vocabulary)))
+        counts = counter.transform([" w7 new w0 w7", ""])
+        assert as_counters(counter, counts) == [{"w7": 2, "w0": 1}, {}]
+        assert len(pickle.dumps(counter)) == size
 
 
 def test_in_a_pickled_pipeline():

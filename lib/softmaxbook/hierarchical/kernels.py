@@ -75,7 +75,7 @@ def train_batch(
     """
     work, features, size = worker.work, worker.features, worker.slopes.strides[0]
     x, step, slopes = address(work.hidden, 0), address(work.steps, 0), address(worker.slopes, 0)
-    loss, turns = 0.0, 0
+    loss, turns, one = 0.0, 0, np.float32(1)
     for t in range(len(batch)):
         _prefetch_examples(rows, labels, batch, t, paths, worker)
         i = batch[t]
@@ -102,7 +102,7 @@ def train_batch(
         for k in range(len(columns)):
             row, value = used[k], splat(values[k])
             # Dividing, unlike subtracting the penalty's gradient, cannot overshoot zero.
-            kept = splat(1 / (1 + rate * worker.decays[columns[k]]))
+            kept = splat(one / (one + np.float32(rate) * worker.decays[np.uintp(columns[k])]))
             for offset in range(0, size, VECTOR_BYTES):
                 store(row + offset, kept * fma(value, load(step + offset), load(row + offset)))
     merge(features)

@@ -36,12 +36,11 @@ def top_k(
         p, node, size, found, visits[i] = 1.0, 0, 0, 0, 0
         while True:
             if node < inner:
-                left, right = _turns(hidden, i, nodes, node)
-                turn = int(right > left)
-                _push(heap, size, p * min(left, right), children[node, 1 - turn])
+                turn, likelier, other = _turns(hidden, i, nodes, node)
+                _push(heap, size, p * other, children[node, 1 - turn])
                 size += 1
                 visits[i] += 1
-                p, node = _push_pop(heap, size, p * max(left, right), children[node, turn])
+                p, node = _push_pop(heap, size, p * likelier, children[node, turn])
             else:
                 leaves[i, found], probabilities[i, found] = node - inner, p
                 found += 1
@@ -60,37 +59,39 @@ def all_leaves(
     reached[0] = 1.0
     for i in range(len(hidden)):
         for node in range(inner):
-            left, right = _turns(hidden, i, nodes, node)
-            reached[children[node, 0]] = reached[node] * left
-            reached[children[node, 1]] = reached[node] * right
+            turn, likelier, other = _turns(hidden, i, nodes, node)
+            reached[children[node, turn]] = reached[node] * likelier
+            reached[children[node, 1 - turn]] = reached[node] * other
         for leaf in range(inner + 1):
             probabilities[i, leaf] = reached[inner + leaf]
 
 
 @inlined
-def _turns(hidden: Table, i: int, nodes: Table, node: int) -> tuple[float, float]:
-    """Return the probabilities of turning left and right, each accurate however small."""
+def _turns(hidden: Table, i: int, nodes: Table, node: int) -> tuple[int, float, float]:
+    """Return the likelier turn, its probability and the other's, which is accurate however small."""
     sums = splat(0.0)
     for offset in range(0, hidden.strides[0], VECTOR_BYTES):
         sums = fma(load(address(hidden, i) + offset), load(address(nodes, node) + offset), sums)
     score = np.float64(total(sums))
     odds = math.exp(-abs(score))
     likelier = 1 / (1 + odds)
-    return (odds * likelier, likelier) if score > 0 else (likelier, odds * likelier)
+    return int(score > 0), likelier, odds * likelier
 
 
 @inlined
 def _before(p: float, node: int, q: float, other: int) -> bool:
     """Order by probability. On a tie inner nodes come first, then the leaves in their order."""
-    return (p > q) | ((p == q) & (node < other))
+    return node < other if p == q else p > q
 
 
 @inlined
 def _push(heap: Heap, size: int, p: float, node: int) -> None:
     """Add a node to a heap that holds `size`."""
     keys, numbers = heap
-    while size > 0 and _before(p, node, keys[(size - 1) // 2], numbers[(size - 1) // 2]):
-        parent = (size - 1) // 2
+    while size > 0:
+        parent = (size - 1) >> 1
+        if not _before(p, node, keys[parent], numbers[parent]):
+            break
         keys[size], numbers[size], size = keys[parent], numbers[parent], parent
     keys[size], numbers[size] = p, node
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +17,12 @@ from sklearn.utils.validation import check_is_fitted
 from softmaxbook._threads import map_threads
 from softmaxbook.linear.validation import Matrix
 from softmaxbook.sgd.parameters import thread_count
+from softmaxbook.sgd.tokens import split_words
 
-LEAST_TEXTS = 2048
+# Fewer bytes of text than this do not repay another thread.
+LEAST_BYTES = 2**15
+# Arrow hashes about this many words in the time that a dict takes to find one.
+DICT_COST = 8
 
 
 class WordCounter(TransformerMixin, BaseEstimator):
@@ -63,13 +68,14 @@ class WordCounter(TransformerMixin, BaseEstimator):
         ValueError
             If a text is missing, or there is no word at all.
         """
-        texts = pc.utf8_split_whitespace(_check_texts(X))
+        texts = split_words(_check_texts(X))
         # White space at either end of a text gives an empty token.
         tokens = texts.values
         encoded = pc.if_else(pc.equal(tokens, ""), None, tokens).dictionary_encode()
         if len(encoded.dictionary) == 0:
             raise ValueError("The texts hold no words.")
         self.words_ = encoded.dictionary
+        vars(self).pop("_columns", None)
         return self._count(texts, encoded.indices)
 
     def transform(self, X: Iterable[str]) -> Matrix:
@@ -77,11 +83,11 @@ class WordCounter(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         texts, threads = _check_texts(X), thread_count(self.n_jobs)
         # Each part hashes the whole vocabulary anew, so there are no more parts than threads.
-        size = max(LEAST_TEXTS, math.ceil(len(texts) / threads))
+        size = math.ceil(len(texts) / min(threads, texts.nbytes // LEAST_BYTES + 1)) or 1
 
         def count(start: int) -> Matrix:
-            part = pc.utf8_split_whitespace(texts.slice(start, size))
-            return self._count(part, pc.index_in(part.values, self.words_))
+            part = split_words(texts.slice(start, size))
+            return self._count(part, self._find(part.values))
 
         parts = map_threads(count, range(0, max(len(texts), 1), size), threads)
         return sparse.vstack(parts, format="csr")
@@ -96,12 +102,30 @@ class WordCounter(TransformerMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in super().__getstate__().items() if key != "_columns"}
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {word: column for column, word in enumerate(self.get_feature_names_out())}
+
+    def _find(self, tokens: pa.Array) -> pa.Array:
+        """Return each token's column or null, in a time that does not grow with the vocabulary."""
+        if DICT_COST * len(tokens) < len(self.words_):
+            return pa.array(map(self._columns.get, tokens.to_pylist()), pa.int32())
+        return pc.index_in(tokens, self.words_)
+
     def _count(self, texts: pa.ListArray, columns: pa.Array) -> Matrix:
-        known = columns.is_valid().to_numpy(zero_copy_only=False).astype(np.float32)
-        parts = known, columns.fill_null(0).to_numpy(), texts.offsets.to_numpy()
-        counts = sparse.csr_array(parts, (len(texts), len(self.words_)), copy=True)
+        # With the row in the upper 32 bits, one sort orders the columns of every row, in less time
+        # than SciPy's sort of each. An unknown word stays -1, and so comes before the first row.
+        rows = np.arange(len(texts) + 1) << 32
+        places = rows[:-1].repeat(np.diff(texts.offsets)) | columns.fill_null(-1).to_numpy()
+        places.sort()
+        starts = places.searchsorted(rows).astype(np.int32)
+        known = places[starts[0] :].astype(np.int32)
+        parts = np.ones(len(known), np.float32), known, starts - starts[0]
+        counts = sparse.csr_array(parts, (len(texts), len(self.words_)))
         counts.sum_duplicates()
-        counts.eliminate_zeros()
         return counts
 
 

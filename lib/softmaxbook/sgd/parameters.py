@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Collection
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from joblib import cpu_count
+
+# Each count reads the system's limits from several files.
+_cores = cache(cpu_count)
 
 
 def check_integer(name: str, value: Any, least: int = 1) -> int:
@@ -40,7 +44,7 @@ def thread_count(n_jobs: Any) -> int:
     n_jobs = -1 if n_jobs is None else check_integer("n_jobs", n_jobs, least=-(2**31))
     if n_jobs == 0:
         raise ValueError("n_jobs cannot be 0. Give a number of threads, or None for every core.")
-    return n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
+    return n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs)
 
 
 def generator(random_state: Any) -> np.random.Generator:

@@ -12,6 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from softmaxbook.sgd.tokens import split_words
+
 Ids = NDArray[np.int32]
 Source = str | os.PathLike[str] | Iterable[Iterable[str]]
 
@@ -107,7 +109,7 @@ def _texts(path: str | os.PathLike[str], encoding: str) -> Iterator[str]:
 def _split(text: str) -> tuple[pa.DictionaryArray, pa.Array]:
     """Return the tokens of `text`, and the positions among them at which its lines end."""
     lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").values
-    sentences = pc.utf8_split_whitespace(lines)
+    sentences = split_words(lines)
     return sentences.values.dictionary_encode(), sentences.offsets[1:-1]
 
 
