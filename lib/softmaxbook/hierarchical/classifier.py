@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from softmaxbook._threads import map_threads
 from softmaxbook.hierarchical import search
@@ -16,6 +16,8 @@ from softmaxbook.hierarchical.blocks import row_blocks
 from softmaxbook.hierarchical.features import Scaling
 from softmaxbook.hierarchical.fitting import arrays, fit_weights
 from softmaxbook.hierarchical.kernels import hidden_layer
+from softmaxbook.hierarchical.regularisation import default_dropout, default_weight_decay
+from softmaxbook.linear.columns import record_columns, require_same_columns
 from softmaxbook.linear.labels import encode_labels
 from softmaxbook.linear.validation import Matrix, check_features
 from softmaxbook.sgd.parameters import (
@@ -66,12 +68,14 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
         Seeds the initial weights, the order of the rows, dropout and the clustered tree.
     dropout : float, optional
         The share of hidden units silenced at each training step, against overfitting. A wide layer
-        can spare more, so the default is ``dim / 300``, kept between 0.1 and 0.5.
+        can spare more, so the default is ``dim / 300``, lowered as features come to be non-zero in
+        more than 5,000 rows, and kept between 0.1 and 0.5.
     weight_decay : float, optional
         A penalty that keeps rare features from memorising their rows. A feature that is non-zero
         in the share s of the rows adds ``(1 - s) * weight_decay / 2`` times the squared norm of its
         weights to the summed loss. Classes with few rows need their rare features, so the default
-        is a tenth of the mean rows per class, and at most 2.
+        is a tenth of the mean rows per class, and at most 5. It is lowered as features come to be
+        non-zero in more than 200 rows.
     progress : bool, optional
         Whether to show a bar. By default it is shown if standard error is a terminal.
 
@@ -144,16 +148,21 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
         kind = check_choice("tree", self.tree, ("huffman", "balanced", "clustered"))
         dim, epochs = check_integer("dim", self.dim), check_integer("epochs", self.epochs)
         learning_rate = check_positive("learning_rate", self.learning_rate)
+        dropout, weight_decay = self._regularisation()
         threads, rng = thread_count(self.n_jobs), generator(self.random_state)
         features = check_features(X)
         classes, labels = encode_labels(y, np.ones(features.shape[0]))
-        dropout, weight_decay = self._regularisation(dim, len(labels) / len(classes))
 
         scaling = Scaling.of(features, threads)
         blocks = row_blocks(features, threads)
         parts = map_threads(lambda rows: scaling(features[rows]), blocks, threads)
         scaled = sparse.vstack(parts, format="csr")
         tree = _build_tree(kind, scaled, classes, labels, rng)
+        uses = np.bincount(scaled.indices)
+        if dropout is None:
+            dropout = default_dropout(dim, uses)
+        if weight_decay is None:
+            weight_decay = default_weight_decay(len(labels) / len(classes), uses)
         weights, losses = fit_weights(
             scaled,
             labels,
@@ -167,7 +176,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
             progress=self.progress,
             rng=rng,
         )
-        validate_data(self, X, skip_check_array=True)
+        record_columns(self, X)
         self.classes_, self.tree_, self.loss_curve_ = classes, tree, losses
         self._scaling, self._weights = scaling, weights
         return self
@@ -244,18 +253,20 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _regularisation(self, dim: int, rows_per_class: float) -> tuple[float, float]:
-        """Return the dropout and the weight decay: as set and checked, or else the defaults."""
-        dropout = min(max(dim / 300, 0.1), 0.5) if self.dropout is None else self.dropout
-        decay = min(rows_per_class / 10, 2) if self.weight_decay is None else self.weight_decay
-        if check_positive("dropout", dropout, or_zero=True) >= 1:
+    def _regularisation(self) -> tuple[float | None, float | None]:
+        """Return the dropout and the weight decay, checked if they are set."""
+        dropout, decay = (
+            None if value is None else check_positive(name, value, or_zero=True)
+            for name, value in [("dropout", self.dropout), ("weight_decay", self.weight_decay)]
+        )
+        if dropout is not None and dropout >= 1:
             raise ValueError(f"dropout must be below 1, not {dropout}.")
-        return float(dropout), check_positive("weight_decay", decay, or_zero=True)
+        return dropout, decay
 
     def _check(self, X: Matrix) -> Matrix:
         check_is_fitted(self)
         features = check_features(X)
-        validate_data(self, X, reset=False, skip_check_array=True)
+        require_same_columns(self, X, features.shape[1])
         return features
 
     def _search(self, X: Matrix, k: int) -> tuple[Indices, Floats, Indices]:

@@ -16,6 +16,8 @@ FULL = 0.9
 SAMPLE_ROWS = 1001
 # A column with an entry this many times its mean size is measured again without its largest 1%.
 WILD = 20
+# A column that is non-zero in more than this share of the rows is scaled down.
+COMMON = 0.25
 # The constant feature, as a fraction of the length of a typical row.
 BIAS = 0.5
 
@@ -26,8 +28,9 @@ class Scaling:
 
     A column that is seldom zero is centred on its median; the others keep their zeros, so a sparse
     matrix stays sparse. Each is then divided by the mean size of its non-zero entries, which
-    leaves word counts much as they are. Last, each row is brought to unit length, so that one
-    learning rate suits all data. The constant column keeps the length from being lost.
+    leaves word counts much as they are, and common columns by up to 2 more, so that they do not
+    drown the others. Last, each row is brought to unit length, so that one learning rate suits all
+    data. The constant column keeps the length from being lost.
     """
 
     centres: Matrix  # one sparse row
@@ -44,11 +47,8 @@ class Scaling:
 
         def measure(rows: slice) -> NDArray[np.float64]:
             block = _centred(X[rows], centres)
-            columns, sizes, largest = (
-                block.indices.astype(np.intp),
-                abs(block.data),
-                np.zeros(n + 1),
-            )
+            columns, sizes = block.indices.astype(np.intp), abs(block.data)
+            largest = np.zeros(n + 1)
             np.maximum.at(largest, columns, sizes)
             return np.array([np.bincount(columns), np.bincount(columns, sizes), largest])
 
@@ -59,7 +59,9 @@ class Scaling:
         spreads = np.divide(sizes, uses, out=np.full(n + 1, np.inf), where=uses > 0)
         if len(wild := np.flatnonzero(measures[:, 2].max(axis=0) / WILD > spreads)):
             spreads[wild] = _trimmed_sizes(X[:, wild], medians[wild])
-        spreads[-1] = 1 / (BIAS * np.sqrt(max(uses[:-1].sum() / m, 1)))
+        spreads *= np.sqrt(np.maximum(uses / m / COMMON, 1))
+        typical_length = np.sqrt(np.minimum(uses[:-1] / m, COMMON).sum())
+        spreads[-1] = 1 / (BIAS * max(typical_length, np.sqrt(COMMON)))
         used = np.flatnonzero(uses)
         used = used[np.argsort(-uses[used], kind="stable")]
         ranks = np.zeros(n + 1, np.int32)
