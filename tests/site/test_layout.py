@@ -2,6 +2,7 @@
 
 import pytest
 
+from softmaxbook.proof.display import displayed
 from tests.site import books, browsing, sample
 
 
@@ -55,6 +56,26 @@ def test_punctuation_stays_with_its_formula(browser, first):
         )
         formula, stop = lines
         assert stop["top"] < formula["bottom"]
+
+
+def test_a_line_breaks_between_terms_and_not_within_their_brackets(browser, first):
+    with browsing.visit(browser, first) as (page, _):
+        same_line = page.evaluate(
+            """async html => {
+                const line = document.querySelector("article").appendChild(document.createElement("p"));
+                line.innerHTML = html;
+                await MathJax.typesetPromise([line]);
+                await document.fonts.ready;
+                const boxes = () =>
+                    [...line.querySelectorAll("mjx-math")].map(e => e.getBoundingClientRect());
+                // All but the last piece would fit.
+                line.style.width = `${boxes()[2].right - boxes()[0].left - 5}px`;
+                const [first, second, third] = boxes();
+                return [second.top < first.bottom, third.top < second.bottom];
+            }""",
+            displayed(r"y \log h + y \log(1 - h)"),
+        )
+        assert same_line == [False, True]
 
 
 def test_panels_sit_side_by_side_and_wrap_on_a_phone(browser, first):
