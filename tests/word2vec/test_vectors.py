@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -33,6 +33,7 @@ def test_queries_agree_with_gensim(model):
 
 
 @given(size=st.integers(2, 3000), k=st.integers(1, 12), seed=st.integers(0, 99))
+@example(size=13_000, k=12, seed=0)
 def test_the_search_finds_the_largest_cosines(size, k, seed):
     vectors = np.random.default_rng(seed).normal(size=(size, 5)).astype(np.float32)
     table = WordVectors([str(row) for row in range(size)], vectors)

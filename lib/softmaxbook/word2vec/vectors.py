@@ -38,21 +38,23 @@ class WordVectors:
         """Return the `k` words with the largest cosines to `query`, of those not in `without`."""
         cosines = self.vectors @ (query * _inverse_lengths(query))
         cosines *= self._inverse_lengths
-        left_out = list({self.rows[word] for word in without})
-        cosines[left_out] = -np.inf
+        left_out = set(without)
+        for word in left_out:
+            cosines[self.rows[word]] = -np.inf
         best = _largest(cosines, min(k, len(cosines) - len(left_out)))
-        found = zip(best.tolist(), cosines[best].tolist(), strict=True)
-        return [(self.words[row], max(-1.0, min(cosine, 1.0))) for row, cosine in found]
+        found = np.maximum(np.minimum(cosines[best], 1), -1).tolist()
+        return list(zip([self.words[row] for row in best.tolist()], found, strict=True))
 
 
 def _inverse_lengths(vectors: Array) -> Array:
     """Return 1 / length, kept finite so that a zero vector has cosine 0 with everything."""
-    return (np.vecdot(vectors, vectors) + np.float32(1e-36)) ** -0.5
+    return (np.vecdot(vectors, vectors) + 1e-36) ** -0.5
 
 
 def _largest(values: Array, k: int) -> NDArray[np.intp]:
     """Return the positions of the `k` largest values, largest first, ties in their own order."""
     # The k-th largest of a sample is a floor for the answer, and few values lie above it.
-    sample = values[:: 16 if len(values) > 256 * k else 1]
-    candidates = np.flatnonzero(values >= np.partition(sample, -k)[-k])
-    return candidates[np.argsort(-values[candidates], kind="stable")[:k]]
+    sample = values[:: 16 if len(values) > 1024 * k else 1].copy()
+    sample.partition(-k)
+    (candidates,) = (values >= sample[-k]).nonzero()
+    return candidates[(-values[candidates]).argsort(kind="stable")[:k]]
