@@ -157,6 +157,7 @@ def test_a_failed_fit_leaves_the_model_as_it_was(counts, labels):
         ("dropout", 1, ValueError),
         ("dropout", -0.1, ValueError),
         ("weight_decay", -1, ValueError),
+        ("progress", "no", TypeError),
         ("n_jobs", 0, ValueError),
         ("random_state", "seed", TypeError),
     ],

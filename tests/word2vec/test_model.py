@@ -6,7 +6,7 @@ import pickle
 import signal
 import subprocess
 import sys
-import threading
+import time
 
 import numpy as np
 import pytest
@@ -96,7 +96,7 @@ def keyboard():
 
 
 def test_ctrl_c_stops_training_within_a_few_batches(monkeypatch, keyboard):
-    step, steps, threads = Trainer.step, [], threading.active_count()
+    step, steps = Trainer.step, []
 
     def interrupted(trainer, thread, *arguments):
         steps.append(thread)
@@ -108,8 +108,9 @@ def test_ctrl_c_stops_training_within_a_few_batches(monkeypatch, keyboard):
     model = Word2Vec(epochs=1000, n_jobs=2)
     with pytest.raises(KeyboardInterrupt):
         model.fit(CORPUS * 3)
-    assert len(steps) < 30
-    assert threading.active_count() <= threads + 1  # tqdm may have started its monitor.
+    taken = len(steps)
+    time.sleep(0.1)
+    assert len(steps) == taken < 30, "No thread may go on training."
     assert not hasattr(model, "vectors_")
 
 
@@ -150,6 +151,7 @@ def test_a_pickled_model_answers_the_same():
         ("learning_rate", 0, ValueError),
         ("learning_rate", float("nan"), ValueError),
         ("encoding", None, TypeError),
+        ("progress", "no", TypeError),
         ("n_jobs", 0, ValueError),
         ("random_state", "seed", TypeError),
     ],

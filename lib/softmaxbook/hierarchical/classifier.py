@@ -17,6 +17,7 @@ from softmaxbook.hierarchical.features import Scaling
 from softmaxbook.hierarchical.fitting import arrays, fit_weights
 from softmaxbook.hierarchical.kernels import hidden_layer
 from softmaxbook.hierarchical.regularisation import default_dropout, default_weight_decay
+from softmaxbook.hierarchical.search import Floats
 from softmaxbook.linear.columns import record_columns, require_same_columns
 from softmaxbook.linear.labels import encode_labels
 from softmaxbook.linear.validation import Matrix, check_features
@@ -24,14 +25,13 @@ from softmaxbook.sgd.parameters import (
     check_choice,
     check_integer,
     check_positive,
+    check_progress,
     generator,
     thread_count,
 )
 from softmaxbook.sgd.tables import Table, zero_table
 from softmaxbook.trees import Tree, balanced_tree, clustered_tree, greedy_leaves, huffman_tree
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from softmaxbook.trees.tree import Indices
 
 
 class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
@@ -150,6 +150,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
         learning_rate = check_positive("learning_rate", self.learning_rate)
         dropout, weight_decay = self._regularisation()
         threads, rng = thread_count(self.n_jobs), generator(self.random_state)
+        progress = check_progress(self.progress)
         features = check_features(X)
         classes, labels = encode_labels(y, np.ones(features.shape[0]))
 
@@ -173,7 +174,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
             epochs=epochs,
             learning_rate=learning_rate,
             threads=threads,
-            progress=self.progress,
+            progress=progress,
             rng=rng,
         )
         record_columns(self, X)

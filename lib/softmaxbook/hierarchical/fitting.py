@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from softmaxbook.hierarchical.kernels import Rows, Weights, Worker, train_batch
 from softmaxbook.linear.validation import Matrix
-from softmaxbook.sgd.sharing import views
+from softmaxbook.sgd.sharing import node_uses, views
 from softmaxbook.sgd.tables import Table, random_table, room, workspace, zero_table
 from softmaxbook.sgd.training import Tally, train
 from softmaxbook.trees import Tree
@@ -64,7 +64,7 @@ def fit_weights(
     size = min(BATCH_ROWS, BATCH_ENTRIES * m / X.nnz, len(visits) / (LEAST_BATCHES * threads))
     size = math.ceil(size)
     feature_shares = np.bincount(rows.columns) / m
-    node_shares = np.bincount(paths.nodes, np.repeat(counts, tree.depths)) / m
+    node_shares = node_uses(paths, counts) / m
     decays = weight_decay * (1 - feature_shares) / (len(visits) * feature_shares)
     workers = [
         Worker(

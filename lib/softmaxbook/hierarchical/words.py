@@ -75,7 +75,7 @@ class WordCounter(TransformerMixin, BaseEstimator):
         if len(encoded.dictionary) == 0:
             raise ValueError("The texts hold no words.")
         self.words_ = encoded.dictionary
-        vars(self).pop("_columns", None)
+        self.__dict__.pop("_columns", None)
         return self._count(texts, encoded.indices)
 
     def transform(self, X: Iterable[str]) -> Matrix:

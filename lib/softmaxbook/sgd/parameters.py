@@ -39,6 +39,13 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
     return value
 
 
+def check_progress(progress: Any) -> bool | None:
+    """Return `progress`, if it is True, False or None."""
+    if progress not in (True, False, None):
+        raise TypeError(f"progress must be True, False or None, not {progress!r}.")
+    return progress
+
+
 def thread_count(n_jobs: Any) -> int:
     """Return the threads that `n_jobs` asks for: None and -1 are every core, -2 all but one."""
     n_jobs = -1 if n_jobs is None else check_integer("n_jobs", n_jobs, least=-(2**31))

@@ -4,7 +4,7 @@ Threads that keep writing to the same rows spend their time passing cache lines 
 trains a private copy of the busy rows, and merges its changes into the table after every batch.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from softmaxbook.sgd.jit import inlined
 from softmaxbook.sgd.rows import add_row, address, prefetch_row, set_row
 from softmaxbook.sgd.tables import Table, zero_table
+from softmaxbook.trees import Paths
 
 # A row that a batch uses less often than this costs more to merge than to share.
 _BUSY = 4
@@ -26,6 +27,11 @@ class View(NamedTuple):
     copies: Table  # its own version of the first rows
     merged: Table  # those rows as they were after the last merge
     shares: NDArray[np.float32]  # how much of its change to each of them counts
+
+
+def node_uses(paths: Paths, uses: NDArray[np.number]) -> NDArray[Any]:
+    """Return how often each inner node is used, given how often each label is."""
+    return np.bincount(paths.nodes, np.repeat(uses, np.diff(paths.offsets)))
 
 
 def views(table: Table, uses: NDArray[np.floating], threads: int, steps: int = 1) -> list[View]:

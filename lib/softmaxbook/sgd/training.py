@@ -1,14 +1,14 @@
 """The loop around the compiled updates: epochs, threads, the falling rate and divergence."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
+
+from softmaxbook._threads import map_threads
 
 Batch = TypeVar("Batch")
 # A batch's summed loss, its number of examples, and the number of sigmoids in that loss.
@@ -51,7 +51,6 @@ def train(
     ValueError
         If training diverges.
     """
-    queue: deque[tuple[Batch, float]] = deque()
     losses: list[float] = []
     bar = tqdm(
         total=epochs,
@@ -59,25 +58,30 @@ def train(
         bar_format="Training {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}",
     )
 
-    def work(thread: int, size: int) -> NDArray[np.float64]:
-        tally = np.zeros(3)
-        try:
-            while math.isfinite(tally[0]) and (task := _take(queue)):
-                tally += step(thread, *task)
-                if thread == 0:
-                    bar.update(len(losses) + 1 - len(queue) / size - bar.n)
-        finally:
-            # Whatever stops one thread, Ctrl-C included, stops the others after their batch.
-            queue.clear()
-        return tally
+    def run_epoch(todo: Sequence[Batch]) -> NDArray[np.float64]:
+        # Each batch's rate is that of its middle, which lies this many epochs into training.
+        middles = len(losses) + (np.arange(len(todo)) + 0.5) / len(todo)
+        tasks = list(zip(todo, middles.tolist(), strict=True))
+        queue = iter(tasks)
 
-    with bar, ThreadPoolExecutor(threads) as pool:
-        for epoch in range(epochs):
-            todo = batches()
-            done = (epoch + (np.arange(len(todo)) + 0.5) / len(todo)) / epochs
-            queue.extend(zip(todo, (learning_rate * (1 - done)).tolist(), strict=True))
-            others = [pool.submit(work, thread, len(todo)) for thread in range(1, threads)]
-            loss, examples, sigmoids = work(0, len(todo)) + sum(job.result() for job in others)
+        def work(thread: int) -> NDArray[np.float64]:
+            tally = np.zeros(3)
+            try:
+                while math.isfinite(tally[0]) and (task := next(queue, None)):
+                    batch, middle = task
+                    tally += step(thread, batch, learning_rate * (1 - middle / epochs))
+                    if thread == 0:
+                        bar.update(middle - bar.n)
+            finally:
+                # Whatever stops one thread, Ctrl-C included, stops the others after their batch.
+                tasks.clear()
+            return tally
+
+        return np.sum(map_threads(work, range(threads), threads), axis=0)
+
+    with bar:
+        for _ in range(epochs):
+            loss, examples, sigmoids = run_epoch(batches())
             if not math.isfinite(loss):
                 raise _diverged(learning_rate, "the loss is not finite")
             losses.append(float(loss / max(examples, 1)))
@@ -89,13 +93,6 @@ def train(
     if not all(np.isfinite([w.min(initial=0), w.max(initial=0)]).all() for w in weights):
         raise _diverged(learning_rate, "the weights are not finite")
     return losses
-
-
-def _take(queue: deque[tuple[Batch, float]]) -> tuple[Batch, float] | None:
-    try:
-        return queue.popleft()
-    except IndexError:
-        return None
 
 
 def _diverged(learning_rate: float, sign: str) -> ValueError:

@@ -35,8 +35,8 @@ class Tree:
     """A binary tree with one leaf for each of V labels.
 
     The inner nodes are numbered 0 to V - 2, the root being 0 and every parent coming before its
-    children. The leaf of ``labels[i]`` is node ``V - 1 + i``. The builders in this module number
-    the inner nodes by falling weight, so the busiest come first.
+    children. The leaf of ``labels[i]`` is node ``V - 1 + i``. Huffman's tree numbers the inner
+    nodes by falling weight, and the other two builders level by level.
 
     Parameters
     ----------

@@ -14,8 +14,7 @@ from softmaxbook.sgd.sharing import View, locate, merge
 from softmaxbook.sgd.simd import prefetch
 from softmaxbook.sgd.tables import MAX_INPUTS, Addresses, Workspace
 from softmaxbook.sgd.training import Tally
-
-Ids = NDArray[np.int32]
+from softmaxbook.word2vec.reading import Ids
 
 # How many words ahead to start fetching rows from memory.
 _AHEAD = 2

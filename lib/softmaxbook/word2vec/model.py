@@ -11,6 +11,7 @@ from softmaxbook.sgd.parameters import (
     check_choice,
     check_integer,
     check_positive,
+    check_progress,
     generator,
     thread_count,
 )
@@ -176,7 +177,7 @@ class Word2Vec:
         KeyError
             If `word` is not in the vocabulary.
         """
-        return self._fitted.nearest(self._fitted.direction(word), check_integer("k", k), [word])
+        return self._fitted.nearest(self.vector(word), check_integer("k", k), [word])
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[tuple[str, float]]:
         """Complete "`a` is to `b` as `c` is to ...", as in ``analogy("man", "king", "woman")``.
@@ -236,7 +237,7 @@ class Word2Vec:
             epochs=check_integer("epochs", self.epochs),
             learning_rate=check_positive("learning_rate", rate),
             threads=thread_count(self.n_jobs),
-            progress=self.progress,
+            progress=check_progress(self.progress),
         )
 
     @property

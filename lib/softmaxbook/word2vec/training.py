@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from softmaxbook.sgd.sharing import views
+from softmaxbook.sgd.sharing import node_uses, views
 from softmaxbook.sgd.tables import Table, random_table, room, workspace, zero_table
 from softmaxbook.sgd.training import Tally, train
-from softmaxbook.trees import huffman_tree
+from softmaxbook.trees import Paths, huffman_tree
 from softmaxbook.word2vec.corpus import Corpus
 from softmaxbook.word2vec.kernels import Task, Worker, batch_kernel, draw_noise, subsample
 from softmaxbook.word2vec.sampling import CERTAIN, alias_table, keep_chances, noise_chances
@@ -60,7 +60,8 @@ class Trainer:
 
     def __init__(self, corpus: Corpus, settings: Settings, rng: np.random.Generator) -> None:
         self.corpus, self.rng = corpus, rng
-        self.task = task = _task(corpus.counts, settings)
+        paths = _paths(corpus.counts, settings)
+        self.task = task = Task(min(settings.window, 2**31), settings.negatives, *paths)
         self.chances = keep_chances(corpus.counts, settings.subsample)
         noise = noise_chances(corpus.counts)
         self.noise = alias_table(noise) if task.negatives else None
@@ -82,7 +83,7 @@ class Trainer:
         if task.negatives:
             row_uses = word_uses + task.negatives * word_uses.sum() * noise
         else:
-            row_uses = np.bincount(task.nodes, np.repeat(word_uses, np.diff(task.offsets)))
+            row_uses = node_uses(paths, word_uses)
         steps = 1 if settings.cbow else reach + 1
         inputs = views(self.inputs, word_uses, threads, steps)
         outputs = views(self.outputs, row_uses, threads, steps)
@@ -115,10 +116,10 @@ class Trainer:
         return self.kernel(self.task, worker, kept[:length], first, last, drawn, rate, seeds[2])
 
 
-def _task(counts: NDArray[np.int64], settings: Settings) -> Task:
+def _paths(counts: NDArray[np.int64], settings: Settings) -> Paths:
     # Negative sampling follows no paths, and the tree of a single label has none.
     labels = {0: 1} if settings.negatives else dict(enumerate(counts.tolist()))
-    return Task(min(settings.window, 2**31), settings.negatives, *huffman_tree(labels).paths())
+    return huffman_tree(labels).paths()
 
 
 def _batch_size(length: int, cost: int, threads: int) -> int:
