@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 
 
 def meet():
@@ -20,6 +20,14 @@ def meet():
 @given(st.lists(st.integers()), st.integers(1, 5))
 def test_results_keep_their_order(tasks, threads):
     assert map_threads(str, tasks, threads) == list(map(str, tasks))
+
+
+@given(st.integers(0, 500), st.floats(0, 40), st.integers(1, 4))
+def test_runs_are_even_and_cover_the_range(length, count, threads):
+    runs = [range(length)[run] for run in equal_runs(length, count, threads)]
+    assert [i for run in runs for i in run] == list(range(length))
+    assert max(map(len, runs)) - min(map(len, runs)) <= 1
+    assert len(runs) == max(length, 1) or (len(runs) >= count and len(runs) % threads == 0)
 
 
 def test_the_caller_is_one_of_the_threads():

@@ -23,11 +23,18 @@ def shapes(**patterns: str) -> Callable[[Callable[..., Result]], Callable[..., R
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         signature = inspect.signature(function)
 
+        @functools.lru_cache
+        def check(names: tuple[str, ...], found: tuple[Shape, ...]) -> None:
+            _check(dict(zip(names, found, strict=True)), patterns)
+
         @functools.wraps(function)
         def checked(*args: ArrayLike, **kwargs: ArrayLike) -> Result:
-            given = signature.bind(*args, **kwargs).arguments
+            if kwargs or len(args) != len(signature.parameters):
+                given = signature.bind(*args, **kwargs).arguments
+            else:
+                given = dict(zip(signature.parameters, args, strict=True))
             arrays = {name: as_floats(value, name) for name, value in given.items()}
-            _check({name: array.shape for name, array in arrays.items()}, patterns)
+            check(tuple(arrays), tuple(array.shape for array in arrays.values()))
             return function(**arrays)
 
         return checked

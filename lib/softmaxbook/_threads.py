@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar, copy_context
 from functools import cache
+from itertools import pairwise
+from math import ceil
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -46,6 +48,12 @@ def map_threads(
     if errors:
         raise errors[min(errors)]
     return results
+
+
+def equal_runs(length: int, count: float, threads: int) -> list[slice]:
+    """Cut a range into at least `count` runs if it can be, and as many for each thread."""
+    count = max(1, min(threads * max(1, ceil(count / threads)), length))
+    return [slice(*ends) for ends in pairwise(length * i // count for i in range(count + 1))]
 
 
 @cache

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from softmaxbook.linear import LogisticRegression, SoftmaxRegression
 from softmaxbook.linear.solver import iteration
-from softmaxbook.linear.solver.preconditioners import Exact
+from softmaxbook.linear.solver.preconditioners import ClassBlocks, Exact, WholeBlocks
 from tests.linear.nasty import FAULTS, classifier, containers, generators, table
 from tests.linear.oracles import excess, parameters, refined
 
@@ -129,3 +129,20 @@ def test_threads_reach_the_minimum_and_leave_blas_as_it_was(K):
         model = classifier(y).fit(X, y)
         assert threadpool_info() == before
     assert excess(model, X, y) < 1e-6
+
+
+def test_under_weak_decay_the_blocks_come_from_every_row():
+    X, y = load_digits(return_X_y=True)
+    with patch.object(
+        WholeBlocks, "__init__", autospec=True, side_effect=ClassBlocks.__init__
+    ) as built:
+        model = SoftmaxRegression(1e-4).fit(X, y)
+    assert built.called
+    assert excess(model, X, y) < 1e-6
+
+
+@pytest.mark.parametrize("far", [1e100, 1e200, 1e280])
+def test_an_astronomical_value_on_the_right_side_changes_nothing(far):
+    X, y = np.c_[[*range(12), far]], np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 1, 1, 1])
+    expected = parameters(LogisticRegression().fit(X[:-1], y[:-1]))
+    np.testing.assert_allclose(parameters(LogisticRegression().fit(X, y)), expected, rtol=1e-5)

@@ -14,6 +14,7 @@ SAMPLE_ROWS = 500
 LARGEST_OFFSET = 16  # In units of the column's range.
 UNEVEN = 1e3
 LARGEST_SIZE = 2.0**24
+ROOM = 1e150  # Its square is still a float.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ class Coordinates:
         far = np.abs(low) / LARGEST_OFFSET > high - low
         shift = np.where(far & bool(X.intercept), low, 0.0)
         # A small column that the penalty outweighs gains nothing from being scaled up.
-        size = np.maximum(np.maximum(high - shift, shift - low), np.sqrt(objective.decay.max()))
+        root = np.sqrt(objective.decay.max())
+        size = np.maximum(np.maximum(high - shift, shift - low), root)
+        if root:  # Scaling a column all the way down could make its decay underflow.
+            size = np.maximum(np.minimum(size, root * ROOM), size / ROOM)
         extreme = (size > LARGEST_SIZE) | (size < 1 / LARGEST_SIZE)
         uneven = (far.any() and (high > low)[far].any()) or size.max() > UNEVEN * size.min()
         return cls(shift, np.ldexp(1.0, np.frexp(size)[1] * extreme - extreme), bool(uneven))

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
-from math import ceil
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -20,12 +18,6 @@ FEW_CLASSES = 16  # Along rows this short, NumPy broadcasts more slowly than BLA
 def scale_rows(weight: Array, values: Array) -> Array:
     """Multiply each row of a vector or matrix by its weight."""
     return (weight * values.T).T
-
-
-def equal_runs(m: int, count: float, threads: int) -> list[slice]:
-    """Cut m rows into at least `count` runs, as many for each thread."""
-    count = max(1, min(threads * max(1, ceil(count / threads)), m))
-    return [slice(*ends) for ends in pairwise(m * i // count for i in range(count + 1))]
 
 
 def take_rows(X: Matrix, rows: slice | Array) -> Matrix:
@@ -60,12 +52,13 @@ def centring(K: int, dtype: np.dtype) -> Array:
 class Design:
     """Acts as the matrix ``[1, features]``, or as `features` alone if there is no intercept."""
 
+    reach = np.inf  # No row of features is longer.
+
     def __init__(self, features: Matrix, intercept: int) -> None:
         m, n = features.shape
         self.features, self.intercept = features, int(intercept)
         self.is_sparse = not isinstance(features, np.ndarray)
         self.shape = (m, n + self.intercept)
-        self.reach = np.inf  # No row of features is longer.
         self.entries = features.size + m * self.intercept  # Those not known to be zero.
 
     @classmethod

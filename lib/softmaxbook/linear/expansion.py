@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.curvature import Curvature
-from softmaxbook.linear.design import DOUBLE, SINGLE, Design, equal_runs, scale_rows
+from softmaxbook.linear.design import DOUBLE, SINGLE, Design, scale_rows
 from softmaxbook.linear.families import Family
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.validation import Array

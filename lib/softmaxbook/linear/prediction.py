@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.blas import serial_blas
 from softmaxbook.linear.columns import Names
-from softmaxbook.linear.design import equal_runs, take_rows
+from softmaxbook.linear.design import take_rows
 from softmaxbook.linear.validation import Array, Matrix, require_finite
 
 BLOCK_SCORES = 125_000

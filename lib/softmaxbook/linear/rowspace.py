@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.design import Design
 from softmaxbook.linear.factor import trusted_cholesky
 from softmaxbook.linear.objective import Objective
@@ -48,8 +48,8 @@ class RowSpace:
 def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array], Array]] | None:
     """Find the coordinates by Cholesky's method, unless that would lose digits."""
     (m, n), first = X.features.shape, X.intercept
-    count = threads * max(1, min(m * n // CHUNK_ENTRIES, n // m) // threads)
-    chunks = np.array_split(X.features, count, axis=1)
+    runs = equal_runs(n, min(m * n / CHUNK_ENTRIES, n / m / 2), threads)
+    chunks = [X.features[:, run] for run in runs]
 
     def inner_products(chunk: Array) -> Array:
         chunk = chunk.astype(float, copy=False)

@@ -19,8 +19,8 @@ from softmaxbook.linear.margins import margins, separating_direction
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import thinning
 from softmaxbook.linear.solver.iteration import Iterate
+from softmaxbook.linear.solver.ladder import MOST_BYTES
 from softmaxbook.linear.solver.preconditioners import Exact
-from softmaxbook.linear.solver.stepper import MOST_BYTES
 from softmaxbook.linear.solver.steps import ROUNDING
 from softmaxbook.linear.solver.wild import is_short
 from softmaxbook.linear.validation import Array, Matrix

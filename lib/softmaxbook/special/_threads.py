@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 
 from ._types import Array
 
@@ -29,8 +29,7 @@ def _shared(function: np.ufunc, x: Array, out: Array | None = None) -> Array:
     if x.nbytes < 2 * SHARE_BYTES or not x.flags.forc or (threads := threads_for(x.nbytes)) < 2:
         return function(x, out)
     result = np.empty_like(x, x.dtype.type) if out is None else out
-    source, target, step = x.ravel("K"), result.ravel("K"), -(-x.size // threads)
-    spans = [slice(start, start + step) for start in range(0, x.size, step)]
+    source, target, spans = x.ravel("K"), result.ravel("K"), equal_runs(x.size, 1, threads)
     map_threads(lambda span: function(source[span], out=target[span]), spans, threads)
     return result
 

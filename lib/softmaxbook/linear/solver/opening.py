@@ -15,6 +15,7 @@ from softmaxbook.linear.solver.steps import Step
 
 DIAGONAL_ROWS = 1500  # For each class.
 ROWS_PER_COLUMN = 40  # With fewer, a block's noise takes more steps than the block saves.
+OWN_ROWS = 4  # For each column. A class with fewer has a block that changes too fast to help.
 # Costs of the class blocks, in passes: so low that they are used at once, and too high to use.
 CHEAP, DEAR = 2, 12
 # Factors by which a step shrinks the decrement: too slow for the diagonal, and too slow to go on.
@@ -31,6 +32,8 @@ class Opening:
         m, n = objective.X.shape
         self.rows = min(m, max(ROWS_PER_COLUMN * n, ClassBlocks.sample_size(objective)))
         self.cost = ClassBlocks.cost(objective, self.rows) / product_cost(objective)
+        if m < OWN_ROWS * n * objective.width:
+            self.cost = DEAR
         self.blocks, self.slowest = self.cost < CHEAP, SLOW
         self.inverse: Preconditioner
         self.drift, self.age = 0.0, 0

@@ -1,4 +1,4 @@
-"""Three approximations to the Hessian, from cheap and rough to dear and exact.
+"""Approximations to the Hessian, from cheap and rough to dear and exact.
 
 Each is built at a point and multiplies by its inverse. `cost` estimates the time to build it, in
 microseconds, and `memory` its bytes.
@@ -11,9 +11,9 @@ from operator import iadd
 import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.curvature import FEW_COLUMNS, Curvature
-from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred, equal_runs
+from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred
 from softmaxbook.linear.expansion import BLOCK_ENTRIES, Block, Expansion
 from softmaxbook.linear.factor import hessian_factor, solve
 from softmaxbook.linear.objective import Objective
@@ -169,14 +169,22 @@ class ClassBlocks(Preconditioner):
         cheap = m * product_cost(objective) / (2 * objective.width * gram_cost(objective, m))
         return min(m, max(3 * n, 100, int(cheap)))
 
-    @staticmethod
-    def cost(objective: Objective, rows: int | None = None) -> float:
-        (m, n), size = objective.X.shape, rows or ClassBlocks.sample_size(objective)
+    @classmethod
+    def cost(cls, objective: Objective, rows: int | None = None) -> float:
+        (m, n), size = objective.X.shape, rows or cls.sample_size(objective)
         return objective.width * (70 + 3e-3 * m + 1.5 * gram_cost(objective, size) + 4e-6 * n**3)
 
     @staticmethod
     def memory(objective: Objective) -> float:
         return 4 * (objective.width + 6) * objective.X.shape[1] ** 2
+
+
+class WholeBlocks(ClassBlocks):
+    """The blocks from every row. Under weak decay, a row that a sample would skip can matter."""
+
+    @staticmethod
+    def sample_size(objective: Objective) -> int:
+        return len(objective.y)
 
 
 class Exact(Preconditioner):

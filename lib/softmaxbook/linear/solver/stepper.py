@@ -7,9 +7,9 @@ from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.solver.conjugate_gradients import conjugate_gradients
 from softmaxbook.linear.solver.costs import product_cost
+from softmaxbook.linear.solver.ladder import Rung, ladder
 from softmaxbook.linear.solver.opening import Opening
 from softmaxbook.linear.solver.preconditioners import (
-    ClassBlocks,
     Diagonal,
     Exact,
     Preconditioner,
@@ -19,7 +19,6 @@ from softmaxbook.linear.solver.steps import Step
 from softmaxbook.linear.solver.wild import is_short, may_hide_more
 from softmaxbook.linear.validation import Array
 
-MOST_BYTES = 2**31
 MOST_PRODUCTS = 500  # For one step.
 FAST = 0.03  # The factor by which a decrement must fall to spare a step its products.
 VERY_FAST = 0.003  # The factor by which it must fall for the opening to settle every parameter.
@@ -38,16 +37,8 @@ class Stepper:
     """
 
     def __init__(self, objective: Objective, corrected: bool = False) -> None:
-        self.unit, allowed = product_cost(objective), 1.4 * objective.X.values.nbytes + 2**21
-        # Each kind, with its cost in products. One that outgrows the data is a last resort.
-        kinds: list[type[Preconditioner]] = [Exact] if corrected else [Diagonal, ClassBlocks, Exact]
-        self.ladder = [
-            (kind, kind.cost(objective) / self.unit * (1 if memory < allowed else 30))
-            for kind in kinds
-            if (memory := kind.memory(objective)) < MOST_BYTES or corrected
-        ]
-        if self.ladder[-1][0] is Exact and self.ladder[-1][1] < 5:
-            del self.ladder[:-1]
+        self.unit = product_cost(objective)
+        self.ladder = [Rung.of(Exact, objective)] if corrected else ladder(objective)
         self.inverse: Preconditioner | None = None
         self.secants = Secants()
         self.built_at: Array | None = None
@@ -68,8 +59,10 @@ class Stepper:
                 self.inverse = self.opening.inverse
                 self.direct = self.inverse.close
                 return step
+            if self.opening.blocks and self.ladder[0].kind is Diagonal and self.ladder[1:]:
+                del self.ladder[0]
             self.close_opening()
-        kind, cost = self.ladder[0]
+        kind, cost, _ = self.ladder[0]
         distance = point.distance(previous)
         self.spent, self.drift, progress = self.spent + 2, self.drift + distance, distance**2
         # An exact factor that is as cheap as a product is worth renewing until the end is near.
@@ -126,7 +119,7 @@ class Stepper:
         return was_open
 
     def dearer_cost(self) -> float:
-        return min((cost for _, cost in self.ladder[1:]), default=np.inf)
+        return min((rung.threshold for rung in self.ladder[1:]), default=np.inf)
 
     def escalate(self) -> bool:
         """Move to a more accurate way of finding steps. Return whether there was one."""
@@ -137,11 +130,11 @@ class Stepper:
             del self.ladder[0]
             return True
         was_single, self.single = self.single, False
-        return was_single and self.ladder[0][0] is not Exact
+        return was_single and self.ladder[0].kind is not Exact
 
     def can_sharpen(self, patience: float = 1) -> bool:
         """Say whether the problem is so small that more digits take no noticeable time."""
-        kind, cost = self.ladder[-1]
+        kind, _, cost = self.ladder[-1]
         return kind is Exact and (cost + 10) * self.unit < patience * SHARPENING
 
     def sharpen(self) -> None:
@@ -151,6 +144,6 @@ class Stepper:
             self.opening.slowest = VERY_FAST
         else:
             self.close_opening()
-        if (self.opening or not self.direct) and self.ladder[1:] and self.ladder[-1][0] is Exact:
+        if (self.opening or not self.direct) and self.ladder[1:] and self.ladder[-1].kind is Exact:
             self.ladder = self.ladder[-1:]
             self.inverse = self.opening.inverse if self.opening else None

@@ -37,7 +37,9 @@ def line_search(point: Expansion, step: Step, dtype: np.dtype) -> Expansion | No
         trial = point.source.expand(centred(theta) if dtype == DOUBLE else theta, caution)
         return trial, float(np.vdot(trial.gradient, step.direction)) / step.decrement
 
-    length, rough = 1.0, SINGLE in (dtype, point.theta.dtype)
+    # A loose step that promises far more than there is to gain is too long.
+    length = min(1.0, 3 * size / step.decrement) if step.loose else 1.0
+    rough = SINGLE in (dtype, point.theta.dtype)
     noise, tries = (3e-6, 4) if rough else (1e-7, 100)
     for _ in range(tries):
         trial, slope = move(length)
