@@ -19,7 +19,8 @@ LINEAR_UNITS = 4
 # With fewer steps an epoch, the weights would stop well short of a good fit.
 LEAST_STEPS = 1024
 BATCH_ROWS = 2048
-BATCH_ENTRIES = 2**17
+# Threads that merge less often than this learn long rows measurably worse.
+BATCH_ENTRIES = 2**16
 LEAST_BATCHES = 4
 # With fewer entries and turns than this for each, another thread costs more than it saves.
 THREAD_WORK = 20_000
