@@ -12,6 +12,7 @@ from softmaxbook.linear.design import Design, take_rows
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.sampling import important_rows
 from softmaxbook.linear.solver import stepper
+from softmaxbook.linear.solver.preconditioners import ClassBlocks, Diagonal
 from tests.linear.nasty import classifier, containers, generators, table
 from tests.linear.oracles import excess, parameters
 
@@ -65,6 +66,15 @@ def test_weights_beyond_float32(unit):
     model = LogisticRegression(unit).fit(X, y, np.full(len(y), unit))
     expected = parameters(LogisticRegression().fit(X, y))
     np.testing.assert_allclose(parameters(model), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(("m", "n", "K"), [(30_000, 47, 2), (4_500, 25, 3), (1_500, 100, 6)])
+def test_every_rung_is_tried_before_a_fit_gives_up(m, n, K, monkeypatch):
+    X, y = table(np.random.default_rng(0), m, n, K)
+    X[:, 0] *= 1e4  # Uneven columns skip the opening.
+    for kind in Diagonal, ClassBlocks:
+        monkeypatch.setattr(kind, "__call__", lambda _, residual: residual * np.nan)
+    assert excess(classifier(y).fit(X, y), X, y) < 1e-6
 
 
 def test_an_unpenalised_fit_is_right_in_every_coefficient():

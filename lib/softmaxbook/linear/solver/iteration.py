@@ -51,7 +51,7 @@ def iterates(
     """
     objective = problem.objective
     stepper = Stepper(objective, corrected)
-    single = even and not corrected and not stepper.can_sharpen(2 if thorough else 1)
+    single = even and stepper.single and not corrected and not stepper.can_sharpen(2 if thorough else 1)
     fit = None if corrected else partial(rough_fit, threads=problem.threads, even=even)
     first = start(problem, SINGLE if single else DOUBLE, fit)
     point, fallen = first.point, first.fall
@@ -91,7 +91,7 @@ def iterates(
             stepper.close_opening()
         elif small:
             stalls += AT_ROUNDING
-        elif not stepper.escalate():
+        elif not (stepper.untried or stepper.escalate()):
             return
 
 

@@ -44,16 +44,18 @@ class Stepper:
         self.built_at: Array | None = None
         self.wary = False  # Whether a step that promised little has moved some score far.
         self.corrected, self.total_weight = corrected, objective.weight.sum()
-        self.single = objective.decay.max() < 1e10
+        self.single = objective.decay.max() < 1e10 and 1e-20 < self.total_weight < 1e20
         self.products = 0  # Since the preconditioner was built.
         self.spent = 0.0  # On everything, in products.
         self.drift = 0.0  # How far the point has moved since then, roughly.
         self.forcing, self.sharp = 1.0, False
         self.direct = False  # Whether the preconditioner alone gave the last step.
+        self.untried = False  # Whether it has escalated since the last step.
         self.opening: Opening | None = None  # It gives the steps, for as long as it can.
 
     def __call__(self, point: Expansion, previous: float, negligible: float) -> Step:
         """Return the step from a point, given the decrement of the step before."""
+        self.untried = False
         if self.opening:
             if step := self.opening(point, previous, negligible):
                 self.inverse = self.opening.inverse
@@ -95,7 +97,7 @@ class Stepper:
         )
         self.secants = Secants(point)
         if not step.solved or self.spent > max(self.dearer_cost(), MOST_PRODUCTS):
-            self.escalate()
+            self.untried = self.escalate()
         return step
 
     def can_vouch(self, point: Expansion, step: Step, negligible: float) -> bool:
