@@ -107,7 +107,6 @@ class Contest:
 
 
 def workloads() -> Iterator[Workload]:
-    # Our defaults were chosen on WordNet, among other data, and not on GCIDE.
     contests = {
         "WordNet topics": Contest(tasks.topics, 0.025),
         "WordNet hypernyms": Contest(tasks.hypernyms, 0.25),
