@@ -24,6 +24,7 @@ class Coordinates:
     shift: Array
     scale: Array
     uneven: bool  # Whether the original columns had large offsets or very different sizes.
+    wild: bool  # Whether some row is known to be far longer than any in the sample.
 
     @classmethod
     def suited_to(cls, objective: Objective) -> "Coordinates":
@@ -40,7 +41,10 @@ class Coordinates:
             size = np.maximum(np.minimum(size, root * ROOM), size / ROOM)
         extreme = (size > LARGEST_SIZE) | (size < 1 / LARGEST_SIZE)
         uneven = (far.any() and (high > low)[far].any()) or size.max() > UNEVEN * size.min()
-        return cls(shift, np.ldexp(1.0, np.frexp(size)[1] * extreme - extreme), bool(uneven))
+        # The reach may be the length of all the rows together.
+        wild = np.inf > X.reach > 3 * np.sqrt(X.shape[0]) * np.linalg.norm(np.maximum(high, -low))
+        scale = np.ldexp(1.0, np.frexp(size)[1] * extreme - extreme)
+        return cls(shift, scale, bool(uneven), bool(wild))
 
     def apply(self, objective: Objective) -> Objective:
         """Return the same objective in these coordinates."""

@@ -54,9 +54,9 @@ class Design:
 
     reach = np.inf  # No row of features is longer.
 
-    def __init__(self, features: Matrix, intercept: int) -> None:
+    def __init__(self, features: Matrix, intercept: int, reach: float = np.inf) -> None:
         m, n = features.shape
-        self.features, self.intercept = features, int(intercept)
+        self.features, self.intercept, self.reach = features, int(intercept), reach
         self.is_sparse = not isinstance(features, np.ndarray)
         self.shape = (m, n + self.intercept)
         self.entries = features.size + m * self.intercept  # Those not known to be zero.
@@ -65,12 +65,10 @@ class Design:
     def checked(cls, X: Matrix, intercept: int) -> "Design":
         """Return the design for what a caller passed, or raise an error that names its fault."""
         features, reach = measured_features(X)
-        design = cls(features, intercept)
-        design.reach = reach
-        return design
+        return cls(features, intercept, reach)
 
     def __getitem__(self, rows: slice | Array) -> "Design":
-        return Design(take_rows(self.features, rows), self.intercept)
+        return Design(take_rows(self.features, rows), self.intercept, self.reach)
 
     def __matmul__(self, theta: Array) -> Array:
         slopes = theta[self.intercept :]

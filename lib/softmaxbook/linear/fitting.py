@@ -105,7 +105,9 @@ def solve(
     problem = (FirthObjective if firth else BlockedObjective)(
         objective, threads_for(objective, threads)
     )
-    steps = iterates(problem, thorough, corrected=firth, even=not coordinates.uneven)
+    steps = iterates(
+        problem, thorough, corrected=firth, even=not (coordinates.uneven or coordinates.wild)
+    )
     steps = watched(steps, objective, names) if may_separate else steps
     count, last = deque(enumerate(shown(steps) if verbose else steps, start=1), maxlen=1).pop()
     if not last.converged:

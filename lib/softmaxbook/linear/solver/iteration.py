@@ -18,6 +18,7 @@ from softmaxbook.linear.solver.steps import ROUNDING, Step, line_search
 from softmaxbook.linear.validation import Array
 
 MOST_STEPS = 1000
+SINGLE_ROUNDING = 1e-5  # A decrement this small that does not shrink may be float32's rounding.
 # A stall is a negligible decrement that has not shrunk. A few mean that only rounding is left.
 AT_ROUNDING, MOST_STALLS = 3, 40
 # Each bounds the last step, which is then taken: the error that remains is far smaller.
@@ -47,11 +48,13 @@ def iterates(
 
     First the objective is settled. Then so is each parameter, if that is cheap or `thorough`.
     A `corrected` problem adds a term to the objective, whose curvature only its products know.
-    If the columns are `even` in size, points far from the end are evaluated in float32.
+    If the rows and columns are `even` in size, points far from the end are evaluated in float32.
     """
     objective = problem.objective
     stepper = Stepper(objective, corrected)
-    single = even and stepper.single and not corrected and not stepper.can_sharpen(2 if thorough else 1)
+    single = (
+        even and stepper.single and not corrected and not stepper.can_sharpen(2 if thorough else 1)
+    )
     fit = None if corrected else partial(rough_fit, threads=problem.threads, even=even)
     first = start(problem, SINGLE if single else DOUBLE, fit)
     point, fallen = first.point, first.fall
@@ -79,7 +82,8 @@ def iterates(
         yield Iterate(point, step, converged)
         if converged or stalls > MOST_STALLS:
             return
-        single = single and not (stalls or stepper.sharp)
+        lost = 0.7 * previous < step.decrement < SINGLE_ROUNDING * size
+        single = single and not (lost or stalls or stepper.sharp)
         rough = single and not may_be_last(step, previous, negligible)
         if (found := line_search(point, step, SINGLE if rough else DOUBLE)) is not None:
             point, previous, fallen = found, step.decrement, fallen + step.decrement / 2
