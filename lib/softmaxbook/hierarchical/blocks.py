@@ -2,6 +2,7 @@
 
 import math
 
+from softmaxbook._threads import equal_runs
 from softmaxbook.linear.validation import Matrix
 
 BLOCK_ENTRIES = 2**18
@@ -13,8 +14,5 @@ def row_blocks(X: Matrix, threads: int, extra: int = 1, least: int = 0) -> list[
     Each row counts for `extra` entries more than it has. Unless the work is too little to share,
     every thread gets the same number of runs.
     """
-    m = X.shape[0]
-    blocks = (X.size + extra * m) / max(BLOCK_ENTRIES, least)
-    threads = min(threads, math.ceil(4 * blocks))
-    rows = math.ceil(m / (threads * math.ceil(blocks / threads)))
-    return [slice(start, start + rows) for start in range(0, m, rows)]
+    blocks = (X.size + extra * X.shape[0]) / max(BLOCK_ENTRIES, least)
+    return equal_runs(X.shape[0], blocks, min(threads, math.ceil(4 * blocks)))

@@ -19,6 +19,7 @@ from softmaxbook.hierarchical.kernels import hidden_layer
 from softmaxbook.hierarchical.regularisation import default_dropout, default_weight_decay
 from softmaxbook.hierarchical.search import Floats
 from softmaxbook.linear.columns import record_columns, require_same_columns
+from softmaxbook.linear.design import take_rows
 from softmaxbook.linear.labels import encode_labels
 from softmaxbook.linear.validation import Matrix, check_features
 from softmaxbook.sgd.parameters import (
@@ -156,7 +157,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
 
         scaling = Scaling.of(features, threads)
         blocks = row_blocks(features, threads)
-        parts = map_threads(lambda rows: scaling(features[rows]), blocks, threads)
+        parts = map_threads(lambda rows: scaling(take_rows(features, rows)), blocks, threads)
         scaled = sparse.vstack(parts, format="csr")
         tree = _build_tree(kind, scaled, classes, labels, rng)
         uses = np.bincount(scaled.indices)
@@ -287,7 +288,7 @@ class HierarchicalSoftmaxClassifier(ClassifierMixin, BaseEstimator):
         """Call `use` with the hidden layer of each block. It scores about `nodes` nodes a row."""
 
         def run(rows: slice) -> None:
-            scaled = self._scaling(X[rows])
+            scaled = self._scaling(take_rows(X, rows))
             hidden = zero_table(scaled.shape[0], self._weights.nodes.shape[1])
             hidden_layer(arrays(scaled), self._weights, hidden)
             use(rows, hidden)

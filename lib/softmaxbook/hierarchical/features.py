@@ -9,6 +9,7 @@ from scipy import sparse
 
 from softmaxbook._threads import map_threads
 from softmaxbook.hierarchical.blocks import row_blocks
+from softmaxbook.linear.design import take_rows
 from softmaxbook.linear.validation import Matrix
 
 # A column is centred if more than this share of it is not zero.
@@ -46,7 +47,7 @@ class Scaling:
         centres = _centres(medians)
 
         def measure(rows: slice) -> NDArray[np.float64]:
-            block = _centred(X[rows], centres)
+            block = _centred(take_rows(X, rows), centres)
             columns, sizes = block.indices.astype(np.intp), abs(block.data)
             largest = np.zeros(n + 1)
             np.maximum.at(largest, columns, sizes)

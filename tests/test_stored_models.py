@@ -14,7 +14,7 @@ import pytest
 @pytest.mark.parametrize("release", ["0.1.0"])
 def test_a_stored_model_answers_as_it_did(release):
     calls = pickle.loads((Path(__file__).parent / "stored" / f"{release}.pickle").read_bytes())
-    assert len(calls) == 4
+    assert len(calls) == 6
     for model, method, arguments, expected in calls:
         found = getattr(model, method)(*arguments)
         if isinstance(expected, list):
