@@ -26,6 +26,9 @@ Interval = tuple[Raw, Raw]
 
 _LARGEST_FACTORIAL = 2000
 
+# The search draws small numbers, so the same few arguments come up again and again.
+_exp, _log = (lru_cache(maxsize=4096)(function) for function in (libmpi.mpi_exp, libmpi.mpi_log))
+
 
 class Intervals:
     """Exact fractions for as long as they are short, and mpmath's intervals after that.
@@ -124,7 +127,7 @@ class Intervals:
         if magnitude(x) > self.precision // 2:
             raise UnsureError("an exponential is too large or too small")
         self.meter.work += self._function_cost
-        return libmpi.mpi_exp(x, self.precision)
+        return _exp(x, self.precision)
 
     def log(self, x: Value) -> Value:
         sign = self.sign(x)
@@ -135,7 +138,7 @@ class Intervals:
         if x == 1:
             return 0
         self.meter.work += self._function_cost
-        return libmpi.mpi_log(self.enclose(x), self.precision)
+        return _log(self.enclose(x), self.precision)
 
     def factorial(self, x: Value) -> Value:
         if type(x) is not tuple and x.denominator == 1:
