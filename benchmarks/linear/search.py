@@ -36,6 +36,10 @@ def candidates(X: Any, y: Any) -> Iterator[Peer]:
         yield from (Peer("sag", 1e-1), Peer("saga", 1e-1))
 
 
+def tightened(peer: Peer, half_decades: int) -> Peer:
+    return replace(peer, tol=float(f"{peer.tol * 10 ** (-half_decades / 2):.0e}"))
+
+
 def search(problem: Problem) -> dict[str, Any]:
     """Loosen each solver as far as accuracy allows, and return the fastest."""
     (X, y), decay = problem.load(), problem.weight_decay
@@ -51,10 +55,12 @@ def search(problem: Problem) -> dict[str, Any]:
 
     for first in candidates(X, y):
         for half_decades in range(22):
-            peer = replace(first, tol=float(f"{first.tol * 10 ** (-half_decades / 2):.0e}"))
-            time, accurate = attempt(peer)
+            time, accurate = attempt(tightened(first, half_decades))
             if accurate and time < 2 * min(seconds.values()):
-                attempt(replace(peer, threads=os.cpu_count() or 1))
+                # Threads round differently, and may need the next tolerance.
+                threaded = replace(first, threads=os.cpu_count() or 1)
+                if not attempt(tightened(threaded, half_decades))[1]:
+                    attempt(tightened(threaded, half_decades + 1))
             if accurate or time > min(seconds.values(), default=np.inf):
                 break
     return {"least": least, "peer": asdict(min(seconds, key=seconds.__getitem__))}
