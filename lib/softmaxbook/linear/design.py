@@ -114,11 +114,12 @@ class Design:
         ones = sparse.csr_array(np.ones((self.shape[0], self.intercept)))
         return sparse.hstack([ones, sparse.csr_array(self.features)], format="csr")
 
-    def chunks(self, size: int) -> Iterator[tuple[slice, Array]]:
-        """Yield the positions of `size` rows at a time, and their features as an array."""
-        for start in range(0, self.shape[0], size):
+    def chunks(self, size: int, chosen: Array | None = None) -> Iterator[tuple[slice, Array]]:
+        """Yield `size` at a time of all or the chosen rows: their places among those, and features."""
+        for start in range(0, self.shape[0] if chosen is None else len(chosen), size):
             rows = slice(start, start + size)
-            yield rows, self.features[rows].toarray() if self.is_sparse else self.features[rows]
+            features = take_rows(self.features, rows if chosen is None else chosen[rows])
+            yield rows, features.toarray() if self.is_sparse else features
 
     def with_ones(self, features: Array) -> Array:
         """Return some rows of features behind their ones, stored column by column."""
@@ -126,15 +127,17 @@ class Design:
         whole[:, self.intercept :] = features
         return whole
 
-    def gram(self, weight: Array) -> Array:
-        """Return ``X.T @ diag(weight) @ X``, for weights that all have the same sign."""
+    def gram(self, weight: Array, chosen: Array | None = None) -> Array:
+        """Return ``X.T @ diag(weight) @ X`` over all or the chosen rows, for weights of one sign."""
+        if self.is_sparse and chosen is not None:
+            return self[chosen].gram(weight)
         if self.is_thin:
             whole = self.sparse()
             return (whole.T @ (sparse.diags_array(weight) @ whole)).toarray().astype(weight.dtype)
         n, first = self.shape[1], self.intercept
         roots, total = np.sqrt(np.abs(weight)), weight.sum()
         gram = np.zeros((n, n), weight.dtype)
-        for rows, features in self.chunks(max(CHUNK_ENTRIES // n, n)):
+        for rows, features in self.chunks(max(CHUNK_ENTRIES // n, n), chosen):
             scaled = features.astype(roots.dtype, copy=False) * roots[rows, None]
             gram[first:, first:] += np.dot(scaled.T, scaled)
             gram[:first, first:] += np.dot(roots[rows], scaled)

@@ -88,6 +88,8 @@ class BlockedObjective:
         most = X.entries // (n * (16 if X.is_sparse else 64))
         entries = X.entries + 8 * m * K
         count = min(entries / BLOCK_ENTRIES, most) if entries > CACHED_ENTRIES else 1
+        if X.dtype == SINGLE and not X.is_sparse and X.entries > BLOCK_ENTRIES / 4:
+            count = max(count, 3 * threads)  # Each thread holds a float64 copy of its block.
         cuts = equal_runs(m, count, threads)
         self.blocks = [Block(X[cut] if cuts[1:] else X, y[cut], weight[cut]) for cut in cuts]
         if K > 1:

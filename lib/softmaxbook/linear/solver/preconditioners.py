@@ -14,7 +14,7 @@ from scipy.linalg import get_blas_funcs, get_lapack_funcs
 from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.curvature import FEW_COLUMNS, Curvature
 from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred
-from softmaxbook.linear.expansion import BLOCK_ENTRIES, Block, Expansion
+from softmaxbook.linear.expansion import Block, Expansion
 from softmaxbook.linear.factor import hessian_factor, solve
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import important_rows
@@ -129,9 +129,8 @@ class ClassBlocks(Preconditioner):
 
         def factorise(weight: Array) -> tuple[Array, bool]:
             rows, counts = important_rows(weight + limits.tiny, size)
-            weight = weight[rows] * counts
-            runs = equal_runs(len(rows), len(rows) / max(BLOCK_ENTRIES / n, 20 * n), shares)
-            grams = map_threads(lambda run: objective.X[rows[run]].gram(weight[run]), runs, shares)
+            weight, runs = weight[rows] * counts, equal_runs(len(rows), 1, shares)
+            grams = map_threads(lambda run: objective.X.gram(weight[run], rows[run]), runs, shares)
             block = reduce(iadd, grams)
             diagonal = (block.diagonal() + decay) * (1 + ridge) + limits.tiny
             block.flat[:: n + 1] = diagonal
