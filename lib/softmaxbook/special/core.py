@@ -30,7 +30,8 @@ def exponentials(z: Array) -> Array:
     """Compute exp(z), up to a factor in each row that the softmax cancels."""
     if is_moderate(z):
         return exp(z)
-    shifted = z - row_max(z)  # Subtract the row maximum so that exp cannot overflow.
+    # Subtract the row maximum so that exp cannot overflow.
+    shifted = z - row_max(z)
     return exp(shifted, out=shifted)
 
 
