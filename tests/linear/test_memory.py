@@ -3,8 +3,10 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from softmaxbook.linear import LogisticRegression, SeparationError
 from tests.linear.nasty import classifier, table
@@ -20,27 +22,65 @@ def peak():
         return most
 
     tracemalloc.start()
-    yield since_last
+    with threadpool_limits(2):  # Each thread has a few megabytes of its own.
+        yield since_last
     tracemalloc.stop()
 
 
+def bound(X, K):
+    return 2.5 * np.asarray(X).nbytes + 6 * len(X) * K * 8
+
+
+def in_two_blocks(X):
+    """Return a frame whose values must be copied to make one array."""
+    return pd.concat([pd.DataFrame(X[:, :5]), pd.DataFrame(X[:, 5:])], axis=1, ignore_index=True)
+
+
 @pytest.mark.parametrize(
-    ("m", "n", "K", "dtype", "decay"),
+    ("m", "n", "K", "dtype", "faults", "decay"),
     [
-        (40_000, 100, 2, np.float64, 1),
-        (40_000, 100, 2, np.float64, 0),
-        (40_000, 100, 3, np.float32, 1),
-        (17_000, 200, 2, np.float32, 1),
-        (100, 30_000, 3, np.float64, 1),
+        (40_000, 100, 2, np.float64, [], 1),
+        (40_000, 100, 2, np.float64, [], 0),
+        (40_000, 100, 3, np.float32, [], 1),
+        (17_000, 200, 2, np.float32, [], 1),
+        (100, 30_000, 3, np.float64, [], 1),
+        (100, 30_000, 3, np.float32, ["units"], 1),
+        (12_000, 200, 4, np.float32, ["twins", "offsets"], 1),
+        (12_000, 200, 4, np.float32, ["units"], 1),
+        (12_000, 200, 4, np.float32, [], 0),
+        (5_000, 700, 2, np.float32, ["twins", "offsets"], 1),
+        (5_000, 500, 2, np.float64, ["twins", "offsets"], 0),
+        (1_500, 1_500, 2, np.float64, ["twins", "offsets"], 1),
     ],
 )
-def test_a_dense_fit_needs_under_two_and_a_half_copies(m, n, K, dtype, decay, peak):
-    X, y = table(np.random.default_rng(0), m, n, K)
+def test_a_dense_fit_needs_under_two_and_a_half_copies(m, n, K, dtype, faults, decay, peak):
+    X, y = table(np.random.default_rng(0), m, n, K, faults, 3 if decay else 1)
     X[:, 0] += 2000
     X, weight = X.astype(dtype), np.arange(m) % 50 > 0
     peak()
     classifier(y, decay).fit(X, y, weight)
-    assert peak() < 2.5 * X.nbytes + 6 * m * K * 8
+    assert peak() < bound(X, K)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int32, np.int64, np.float32, np.float64])
+@pytest.mark.parametrize("layout", [np.asfortranarray, lambda X: X[:, 1:], in_two_blocks])
+def test_whatever_the_type_and_layout(dtype, layout, peak):
+    X, y = table(np.random.default_rng(0), 60_000, 100, 2)
+    X = np.clip(20 * X + 100, 0, 255)
+    X[:, 1] = 250 + (X[:, 1] > 100)
+    X, weight = layout(X.astype(dtype)), np.arange(len(y)) % 50 > 0
+    peak()
+    LogisticRegression().fit(X, y, weight)
+    assert peak() < bound(X, 2)
+
+
+def test_finding_a_separation_needs_no_more(peak):
+    X = np.random.default_rng(0).normal(size=(200_000, 10)).astype(np.float32)
+    y = X[:, 0] + X[:, 1] > 0
+    peak()
+    with pytest.raises(SeparationError, match=r"^Columns 0 and 1 together"):
+        LogisticRegression(0).fit(X, y)
+    assert peak() < bound(X, 2)
 
 
 @pytest.mark.parametrize("K", [2, 3])

@@ -9,7 +9,7 @@ from softmaxbook.linear.columns import Names, list_columns
 from softmaxbook.linear.coordinates import Coordinates
 from softmaxbook.linear.design import Design
 from softmaxbook.linear.expansion import BlockedObjective
-from softmaxbook.linear.factor import hessian_factor
+from softmaxbook.linear.factor import column_lengths, hessian_factor
 from softmaxbook.linear.families import Gaussian
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import thinning
@@ -69,11 +69,11 @@ def by_factoring(X: Design, offset: Array, rounding: float) -> Array:
     m, n = X.shape
     least_squares = BlockedObjective(Objective(Gaussian(), X, np.zeros(m)))
     factor = hessian_factor(least_squares.expand(np.zeros(n)))
-    length = np.linalg.norm(factor, axis=0)
+    length = column_lengths(factor)
     length[length == 0] = 1
     noise = column_noise(length, np.sqrt(m) * offset, rounding)
-    factor = factor / noise
-    if lapack.dtrcon(factor)[0] * np.linalg.norm(factor, 1) > 10 * np.sqrt(n):
+    factor /= noise
+    if lapack.dtrcon(factor)[0] * lapack.dlange("1", factor) > 10 * np.sqrt(n):
         return np.empty((0, n))
     _, sizes, combinations = np.linalg.svd(factor)
     null = combinations[sizes < 1] * length / noise
@@ -85,7 +85,7 @@ def by_probing(X: Design, offset: Array, rounding: float) -> Array | None:
 
     Least squares recovers a random combination of the columns, but for its part in the null space.
     """
-    (m, n), whole = X.shape, X.astype(float).sparse()
+    (m, n), whole = X.shape, X.sparse()
     length = np.sqrt(whole.power(2).sum(axis=0))
     length[length == 0] = 1
     noise = (

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from softmaxbook.linear.deferred import Deferred
 from softmaxbook.linear.design import Design, scale_rows
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.validation import Array, Matrix
@@ -48,7 +49,8 @@ class Coordinates:
 
     def apply(self, objective: Objective) -> Objective:
         """Return the same objective in these coordinates."""
-        if not self.shift.any() and (self.scale == 1).all():
+        scaled = (self.scale != 1).any()
+        if not (scaled or self.shift.any()):
             return objective
         X = objective.X
         if X.is_sparse:
@@ -57,9 +59,8 @@ class Coordinates:
             features = X.features - ones @ sparse.csr_array(self.shift[None])
             features.data /= self.scale[features.indices]
         else:
-            # Values near their shift lose nothing by it, so float32 need not be widened.
-            features = X.features - self.shift.astype(X.dtype)
-            features /= self.scale
+            shift = self.shift.astype(X.dtype)
+            features = Deferred.of(X.features, shift=shift, scale=self.scale if scaled else None)
         changed = copy.copy(objective)
         changed.X = Design(features, bool(X.intercept))
         inverse = np.r_[np.ones(X.intercept), 1 / self.scale]
@@ -81,6 +82,7 @@ class Coordinates:
 
 def column_range(features: Matrix) -> tuple[Array, Array]:
     """Return the least and the greatest value of each column, dense or sparse."""
+    features = np.asarray(features) if isinstance(features, Deferred) else features
     low, high = features.min(axis=0), features.max(axis=0)
     if sparse.issparse(features):
         low, high = low.toarray().ravel(), high.toarray().ravel()

@@ -6,7 +6,9 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from softmaxbook._threads import map_threads
 from softmaxbook.linear.design import CHUNK_ENTRIES, Design
+from softmaxbook.linear.gram import TILE, add_products
 from softmaxbook.linear.validation import Array
 
 FEW_COLUMNS = 32
@@ -24,8 +26,8 @@ class ScalarCurvature:
     def diagonal(self, dtype: np.dtype) -> Array:
         return self.variance.astype(dtype, copy=False)[:, None]
 
-    def hessian(self, X: Design) -> Array:
-        return X.gram(self.variance.astype(float, copy=False))
+    def add_hessian(self, total: Array, X: Design, threads: int = 1) -> Array:
+        return X.add_gram(total, self.variance.astype(float, copy=False), threads=threads)
 
     def root(self, rows: slice) -> Array:
         return np.sqrt(self.variance[rows])[:, None, None]
@@ -80,24 +82,29 @@ class SoftmaxCurvature:
             miss *= self.weight[:, None]
         return miss
 
-    def hessian(self, X: Design) -> Array:
-        """Return the loss's Hessian in every class but the first. Only its upper half is whole."""
+    def add_hessian(self, total: Array, X: Design, threads: int = 1) -> Array:
+        """Add the loss's Hessian in every class but the first to the lower triangle of `total`."""
         p, variance = self.probabilities.T[1:], self.diagonal(np.dtype(float)).T[1:]
         K, n = len(p), X.shape[1]
-        hessian, own = np.zeros((K, n, K, n)), np.arange(K)
+        blocks, own = total.reshape(K, n, K, n), np.arange(K)
+
+        def add_block(pair: tuple[int, int]) -> None:
+            j, k = pair
+            weight = variance[k] if k == j else -self.weight * p[k] * p[j]
+            X.add_gram(blocks[k, :, j], weight, whole=k != j)
+
         if n > FEW_COLUMNS:
-            for k, j in combinations_with_replacement(own, 2):
-                hessian[k, :, j] = X.gram(variance[k] if k == j else -self.weight * p[k] * p[j])
-            return hessian.reshape(K * n, -1)
+            map_threads(add_block, list(combinations_with_replacement(range(K), 2)), threads)
+            return total
         # All the pairs at once take twice the arithmetic, but in one product that runs at speed.
-        roots, diagonal = p * np.sqrt(self.weight), np.zeros((K * n, n))
-        for rows, features in X.chunks(max(CHUNK_ENTRIES // (K * n), K * n)):
+        roots, diagonal = p * np.sqrt(self.weight), blocks[own, :, own].reshape(K * n, n)
+        for rows, features in X.chunks(max(CHUNK_ENTRIES // (K * n), TILE)):
             columns = X.with_ones(features).T
             scaled = (roots[:, None, rows] * columns).reshape(K * n, -1)
-            hessian -= np.dot(scaled, scaled.T).reshape(hessian.shape)
+            add_products(total, scaled.T, True, threads)
             diagonal += np.dot((variance[:, None, rows] * columns).reshape(K * n, -1), columns.T)
-        hessian[own, :, own] = diagonal.reshape(K, n, n)
-        return hessian.reshape(K * n, -1)
+        blocks[own, :, own] = diagonal.reshape(K, n, n)
+        return total
 
     def root(self, rows: slice) -> Array:
         """Return for each of these examples a matrix B such that ``B.T @ B`` is its curvature."""

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from softmaxbook._threads import equal_runs
+from softmaxbook.linear.deferred import DOUBLE, FEW_ENTRIES, Deferred, gather, stored
+from softmaxbook.linear.gram import TILE, add_products, mirror
 from softmaxbook.linear.validation import Array, Matrix, measured_features
 
-SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 CHUNK_ENTRIES = 100_000
 FEW_CLASSES = 16  # Along rows this short, NumPy broadcasts more slowly than BLAS multiplies.
 
@@ -23,14 +26,18 @@ def scale_rows(weight: Array, values: Array) -> Array:
 def take_rows(X: Matrix, rows: slice | Array) -> Matrix:
     """Return ``X[rows]``, by a quicker way where there is one."""
     if isinstance(X, np.ndarray):
-        return X[rows] if isinstance(rows, slice) or not X.flags.c_contiguous else X.take(rows, 0)
-    if not isinstance(rows, slice) or rows.step not in (None, 1):
+        return X[rows] if isinstance(rows, slice) else gather(X, rows)
+    if isinstance(X, Deferred) or not isinstance(rows, slice) or rows.step not in (None, 1):
         return X[rows]
     start, stop, _ = rows.indices(X.shape[0])
     ends = X.indptr[start : stop + 1]
     stored = slice(ends[0], ends[-1])
     parts = X.data[stored], X.indices[stored], ends - ends[0]
     return sparse.csr_array(parts, (stop - start, X.shape[1]))
+
+
+def take_columns(X: Matrix, columns: slice | Array) -> Matrix:
+    return X.columns(columns) if isinstance(X, Deferred) else X[:, columns]
 
 
 def centred(values: Array) -> Array:
@@ -50,14 +57,18 @@ def centring(K: int, dtype: np.dtype) -> Array:
 
 
 class Design:
-    """Acts as the matrix ``[1, features]``, or as `features` alone if there is no intercept."""
+    """Acts as the matrix ``[1, features]``, or as `features` alone if there is no intercept.
 
-    reach = np.inf  # No row of features is longer.
+    A product computes `Deferred` features whole, so a fit multiplies by blocks or `parts`.
+    """
+
+    reach = np.inf  # No row of features is longer. Pickles from 0.1.0 lack their own.
+    is_copy = False  # Whether the caller's features had to be gathered from a frame's columns.
 
     def __init__(self, features: Matrix, intercept: int, reach: float = np.inf) -> None:
         m, n = features.shape
         self.features, self.intercept, self.reach = features, int(intercept), reach
-        self.is_sparse = not isinstance(features, np.ndarray)
+        self.is_sparse = not isinstance(features, np.ndarray | Deferred)
         self.shape = (m, n + self.intercept)
         self.entries = features.size + m * self.intercept  # Those not known to be zero.
 
@@ -65,10 +76,21 @@ class Design:
     def checked(cls, X: Matrix, intercept: int) -> "Design":
         """Return the design for what a caller passed, or raise an error that names its fault."""
         features, reach = measured_features(X)
-        return cls(features, intercept, reach)
+        design = cls(features, intercept, reach)
+        if isinstance(X, pd.DataFrame) and not design.is_sparse and design.entries > FEW_ENTRIES:
+            design.is_copy = not np.may_share_memory(stored(features), X.iloc[:, 0].to_numpy())
+        return design
 
     def __getitem__(self, rows: slice | Array) -> "Design":
         return Design(take_rows(self.features, rows), self.intercept, self.reach)
+
+    def lazily(self, rows: Array) -> "Design":
+        """Return ``self[rows]``, without copying a large dense matrix."""
+        if self.is_sparse:
+            return self[rows]
+        earlier = getattr(self.features, "rows", None)
+        features = Deferred.of(self.features, rows=rows if earlier is None else earlier[rows])
+        return Design(features, self.intercept, self.reach)
 
     def __matmul__(self, theta: Array) -> Array:
         slopes = theta[self.intercept :]
@@ -87,12 +109,33 @@ class Design:
         return self.features.dtype
 
     @property
+    def is_deferred(self) -> bool:
+        return isinstance(self.features, Deferred)
+
+    @property
+    def precision(self) -> np.dtype:
+        """The float type to whose last digit the features are known."""
+        return self.features.precision if self.is_deferred else self.dtype
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes in which the caller stores each feature."""
+        return stored(self.features).dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        """The size of the features as floats, against which a fit's memory is measured."""
+        return self.features.size * self.precision.itemsize
+
+    @property
     def is_thin(self) -> bool:
         """Whether so many entries are zero that a sparse matrix product beats a dense one."""
         return self.is_sparse and self.shape[0] * self.shape[1] > 25 * self.entries + CHUNK_ENTRIES
 
     def astype(self, dtype: DTypeLike) -> "Design":
-        return self if self.dtype == dtype else self.with_values(self.values.astype(dtype))
+        if self.dtype == dtype and not self.is_deferred:
+            return self
+        return self.with_values(np.asarray(self.values, dtype))
 
     def squared(self) -> "Design":
         return self.with_values(np.square(self.values))
@@ -112,14 +155,23 @@ class Design:
     def sparse(self) -> Matrix:
         """Return the whole matrix in CSR form."""
         ones = sparse.csr_array(np.ones((self.shape[0], self.intercept)))
-        return sparse.hstack([ones, sparse.csr_array(self.features)], format="csr")
+        return sparse.hstack([ones, sparse.csr_array(self.astype(DOUBLE).features)], format="csr")
+
+    def runs(self) -> list[slice]:
+        """Cut the rows into runs so short that a copy of one does not matter."""
+        return equal_runs(self.shape[0], self.entries / FEW_ENTRIES, 1)
+
+    def parts(self) -> Iterator[tuple[slice, "Design"]]:
+        """Yield each of the `runs`, and its part of the matrix in float64."""
+        for rows in (runs := self.runs()):
+            yield rows, (self[rows] if runs[1:] else self).astype(DOUBLE)
 
     def chunks(self, size: int, chosen: Array | None = None) -> Iterator[tuple[slice, Array]]:
         """Yield `size` at a time of all or the chosen rows: their places among those, and features."""
         for start in range(0, self.shape[0] if chosen is None else len(chosen), size):
             rows = slice(start, start + size)
             features = take_rows(self.features, rows if chosen is None else chosen[rows])
-            yield rows, features.toarray() if self.is_sparse else features
+            yield rows, features.toarray() if self.is_sparse else np.asarray(features)
 
     def with_ones(self, features: Array) -> Array:
         """Return some rows of features behind their ones, stored column by column."""
@@ -127,23 +179,37 @@ class Design:
         whole[:, self.intercept :] = features
         return whole
 
-    def gram(self, weight: Array, chosen: Array | None = None) -> Array:
-        """Return ``X.T @ diag(weight) @ X`` over all or the chosen rows, for weights of one sign."""
+    def gram(self, weight: Array) -> Array:
+        """Return ``X.T @ diag(weight) @ X``, for weights of one sign."""
+        return self.add_gram(np.zeros((self.shape[1],) * 2, weight.dtype), weight, whole=True)
+
+    def add_gram(
+        self,
+        total: Array,
+        weight: Array,
+        chosen: Array | None = None,
+        threads: int = 1,
+        whole: bool = False,
+    ) -> Array:
+        """Add the `gram` of all or the chosen rows to `total`: its lower triangle, or the `whole`."""
         if self.is_sparse and chosen is not None:
-            return self[chosen].gram(weight)
+            return self[chosen].add_gram(total, weight, None, threads, whole)
         if self.is_thin:
-            whole = self.sparse()
-            return (whole.T @ (sparse.diags_array(weight) @ whole)).toarray().astype(weight.dtype)
-        n, first = self.shape[1], self.intercept
-        roots, total = np.sqrt(np.abs(weight)), weight.sum()
-        gram = np.zeros((n, n), weight.dtype)
-        for rows, features in self.chunks(max(CHUNK_ENTRIES // n, n), chosen):
-            scaled = features.astype(roots.dtype, copy=False) * roots[rows, None]
-            gram[first:, first:] += np.dot(scaled.T, scaled)
-            gram[:first, first:] += np.dot(roots[rows], scaled)
+            matrix = self.sparse()
+            total += (matrix.T @ (sparse.diags_array(weight) @ matrix)).toarray()
+            return total
+        first, roots, mass = self.intercept, np.sqrt(np.abs(weight)), weight.sum()
+        slopes, sums = total[first:, first:], 0.0
+        for rows, features in self.chunks(max(CHUNK_ENTRIES // len(total), TILE), chosen):
+            scaled = np.multiply(features, roots[rows, None], dtype=roots.dtype)
+            add_products(slopes, scaled, mass < 0, threads)
+            sums += np.dot(roots[rows], scaled)
         if first:
-            gram[1:, 0], gram[0, 0] = gram[0, 1:], abs(total)
-        return gram if total >= 0 else np.negative(gram, out=gram)
+            total[0, 0] += mass
+            total[0, 1:] = total[1:, 0] = total[1:, 0] + (-sums if mass < 0 else sums)
+        if whole:
+            mirror(slopes)
+        return total
 
 
 @dataclass

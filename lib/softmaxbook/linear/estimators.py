@@ -20,7 +20,7 @@ from softmaxbook.linear.prediction import map_scores
 from softmaxbook.linear.validation import (
     Array,
     Matrix,
-    as_floats,
+    as_numbers,
     check_decay,
     check_flag,
     check_weights,
@@ -111,7 +111,7 @@ class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         """Check `X` against the fit, and return a function of its scores."""
         if not hasattr(self, "coef_"):
             check_is_fitted(self)
-        features = as_floats(X)
+        features = as_numbers(X)
         require_same_columns(self, X, features.shape[1])
         coef, intercept = self.coef_, self.intercept_
         if len(coef) == 2:

@@ -11,7 +11,8 @@ import numpy as np
 
 from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.curvature import Curvature
-from softmaxbook.linear.design import DOUBLE, SINGLE, Design, scale_rows
+from softmaxbook.linear.deferred import DOUBLE, FEW_ENTRIES, SINGLE
+from softmaxbook.linear.design import Design, scale_rows
 from softmaxbook.linear.families import Family
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.validation import Array
@@ -46,10 +47,11 @@ class Block:
         return bool((self.weight != 1).any())
 
     def design(self, dtype: np.dtype) -> Design:
-        """Return X in this float type or better. Only a float32 copy is small enough to keep."""
-        if dtype != SINGLE:
-            return self.X.astype(dtype)
-        return self.single_design if self.passes >= COPY_AFTER else self.X
+        """Return X in this float type or better. Only a copy of half its size is kept."""
+        X = self.X
+        if dtype != SINGLE or (X.is_deferred and X.itemsize < 8):
+            return X.astype(dtype)
+        return self.single_design if X.is_deferred or self.passes >= COPY_AFTER else X
 
     def evaluate(
         self, family: Family, theta: Array, caution: float
@@ -57,10 +59,8 @@ class Block:
         """Return the summed loss, its gradient and its curvature, in the float type of `theta`."""
         single = theta.dtype == SINGLE
         self.passes += single
-        X, (y, weight) = (
-            self.design(theta.dtype),
-            self.single_responses if single else (self.y, self.weight),
-        )
+        X = self.design(theta.dtype)
+        y, weight = self.single_responses if single else (self.y, self.weight)
         eta = (X @ theta).astype(theta.dtype, copy=False)
         loss, residual = family.loss_and_residual(eta, y)
         gradient = X.T @ (scale_rows(weight, residual) if self.is_weighted else residual)
@@ -88,8 +88,9 @@ class BlockedObjective:
         most = X.entries // (n * (16 if X.is_sparse else 64))
         entries = X.entries + 8 * m * K
         count = min(entries / BLOCK_ENTRIES, most) if entries > CACHED_ENTRIES else 1
-        if X.dtype == SINGLE and not X.is_sparse and X.entries > BLOCK_ENTRIES / 4:
-            count = max(count, 3 * threads)  # Each thread holds a float64 copy of its block.
+        if X.is_deferred or (X.dtype == SINGLE and not X.is_sparse):
+            # Each thread holds a float64 copy of its block. Together they take 2/3 of X at most.
+            count = max(count, min(X.entries / FEW_ENTRIES, threads * 12 / X.itemsize))
         cuts = equal_runs(m, count, threads)
         self.blocks = [Block(X[cut] if cuts[1:] else X, y[cut], weight[cut]) for cut in cuts]
         if K > 1:
@@ -121,7 +122,7 @@ class BlockedObjective:
 
     def largest_change(self, step: Array) -> float:
         """Return the most by which a step changes any score."""
-        return float(max(self.map(lambda block: np.abs(block.X @ step).max())))
+        return float(max(self.map(lambda block: np.abs(block.design(DOUBLE) @ step).max())))
 
 
 @dataclass
@@ -134,20 +135,20 @@ class Expansion:
     gradient: Array
     curvatures: list[Curvature]
 
+    @property
+    def pieces(self) -> list[tuple[Block, Curvature]]:
+        return list(zip(self.source.blocks, self.curvatures, strict=True))
+
     def distance(self, decrement: float) -> float:
         """Return roughly how far a step with this decrement moves, from 0 to 1."""
         return min(decrement / abs(self.value), 1.0) ** 0.5 if self.value else 0.0
 
     def total(self, term: Callable[[Block, Curvature], Array]) -> Array:
         """Sum a new array over the blocks, with no more of them alive than two for each thread."""
-        pairs, threads = (
-            list(zip(self.source.blocks, self.curvatures, strict=True)),
-            self.source.threads,
-        )
-        shares = [pairs[first::threads] for first in range(min(threads, len(pairs)))]
-        return reduce(
-            iadd, map_threads(lambda share: reduce(iadd, starmap(term, share)), shares, threads)
-        )
+        pieces, threads = self.pieces, self.source.threads
+        shares = [pieces[first::threads] for first in range(min(threads, len(pieces)))]
+        sums = map_threads(lambda share: reduce(iadd, starmap(term, share)), shares, threads)
+        return reduce(iadd, sums)
 
     def hessian_product(self, direction: Array) -> Array:
         """Return the Hessian times a direction, computed in the direction's float type."""

@@ -7,8 +7,10 @@ directions in which the loss is flat.
 import numpy as np
 from scipy.linalg import lapack
 
-from softmaxbook.linear.design import DOUBLE, centred, centring
+from softmaxbook.linear.deferred import DOUBLE
+from softmaxbook.linear.design import CHUNK_ENTRIES, centred, centring
 from softmaxbook.linear.expansion import Expansion
+from softmaxbook.linear.gram import TILE
 from softmaxbook.linear.validation import Array
 
 # Forming the Hessian squares the condition number. Beyond this, too few digits are left.
@@ -17,16 +19,27 @@ LEAST_RECIPROCAL_CONDITION = 1e-5
 
 def hessian_factor(point: Expansion) -> Array:
     """Return an upper triangular R such that ``R.T @ R`` is the Hessian, class by class."""
-    factor = trusted_cholesky(upper_hessian(point), LEAST_RECIPROCAL_CONDITION)
+    factor = trusted_cholesky(lower_hessian(point), LEAST_RECIPROCAL_CONDITION)
     return orthogonal_factor(point) if factor is None else factor
 
 
 def trusted_cholesky(matrix: Array, least: float) -> Array | None:
-    """Return the upper factor, unless its scaled reciprocal condition number is below `least`."""
-    factor, failed = lapack.dpotrf(matrix)
-    if failed or not lapack.dtrcon(factor / np.sqrt(matrix.diagonal()))[0] > least:
+    """Overwrite a matrix with its upper factor, reading its lower triangle.
+
+    Return `None` if the factor's scaled reciprocal condition number is below `least`.
+    """
+    lengths = np.sqrt(matrix.diagonal())
+    factor, failed = lapack.dpotrf(matrix.T, overwrite_a=True)
+    if failed:
         return None
-    return factor
+    factor /= lengths
+    trusted = lapack.dtrcon(factor)[0] > least
+    factor *= lengths
+    return factor if trusted else None
+
+
+def column_lengths(factor: Array) -> Array:
+    return np.sqrt(np.einsum("ij,ij->j", factor, factor))
 
 
 def solve(factor: Array, gradient: Array, noise: Array | float = 0.0) -> Array:
@@ -39,11 +52,19 @@ def solve(factor: Array, gradient: Array, noise: Array | float = 0.0) -> Array:
     return centred(step)
 
 
-def upper_hessian(point: Expansion) -> Array:
-    """Return the Hessian. Its blocks below the diagonal may be left out."""
+def lower_hessian(point: Expansion) -> Array:
+    """Return the Hessian. Only its lower triangle is whole."""
     source, decay = point.source, point.source.objective.decay.ravel()
-    hessian = point.total(lambda block, curvature: curvature.hessian(block.X))
     n, K = len(decay), source.objective.width
+    shape = (n * max(K - 1, 1),) * 2
+    if 2 * source.threads * 8 * shape[0] ** 2 < source.objective.room:  # Each thread sums its own.
+        hessian = point.total(
+            lambda block, curvature: curvature.add_hessian(np.zeros(shape), block.X)
+        )
+    else:
+        hessian = np.zeros(shape)
+        for block, curvature in point.pieces:
+            curvature.add_hessian(hessian, block.X, source.threads)
     if K == 1:
         hessian.flat[:: n + 1] += decay
     else:
@@ -58,11 +79,13 @@ def orthogonal_factor(point: Expansion) -> Array:
     objective = point.source.objective
     K, free = objective.width, slice(objective.width > 1, None)
     coupling = centring(K, DOUBLE) if K > 1 else np.eye(1)
-    factor = np.kron(coupling[:, free], np.diag(np.sqrt(objective.decay.ravel())))
-    size = factor.shape[1]
-    for block, curvature in zip(point.source.blocks, point.curvatures, strict=True):
-        for rows, features in block.X.chunks(max(size, 200_000 // size) // K + 1):
+    roots = np.sqrt(objective.decay.ravel())
+    # Transposed twice, it is stored column by column, and LAPACK can update it in place.
+    factor = np.kron(np.linalg.qr(coupling[:, free]).R.T, np.diag(roots)).T
+    size = len(factor)
+    for block, curvature in point.pieces:
+        for rows, features in block.X.chunks(max(CHUNK_ENTRIES // size, TILE) // K + 1):
             root, X = curvature.root(rows)[:, :, free], block.X.with_ones(features)
             below = np.einsum("irk,ij->irkj", root, X).reshape(-1, size)
-            factor = np.asarray(np.linalg.qr(np.vstack([below, factor]), mode="r"))
+            factor = lapack.dtpqrt(0, min(size, 32), factor, below, overwrite_a=True)[0]
     return factor

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from softmaxbook._threads import map_threads
+from softmaxbook.linear.deferred import DOUBLE
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.factor import hessian_factor
 from softmaxbook.linear.validation import Array
@@ -16,23 +17,21 @@ class FirthExpansion(Expansion):
     """The value, gradient and curvature of ``-log L - log(det I) / 2``."""
 
     whitening: Array  # T such that T.T @ I @ T is the identity.
-    slopes: list[Array]  # For each block, the derivative of the weighted variance in the score.
-    bends: list[Array]  # Its second derivative, times x.T @ inv(I) @ x.
+    slope: Array  # For each row, the derivative of the weighted variance in the score.
+    bend: Array  # Its second derivative, times x.T @ inv(I) @ x.
 
     def hessian_product(self, direction: Array) -> Array:
-        blocks = self.source.blocks
-        changes = [block.X @ direction for block in blocks]
+        X = self.source.objective.X
         information_change = np.zeros_like(self.whitening)
-        for block, slope, change in zip(blocks, self.slopes, changes, strict=True):
-            Z = block.X @ self.whitening
-            information_change += (Z.T * (slope * change)) @ Z
+        for rows, part in X.parts():
+            Z = part @ self.whitening
+            information_change += (Z.T * (self.slope[rows] * (part @ direction))) @ Z
         product = super().hessian_product(direction)
-        for block, slope, bend, change in zip(
-            blocks, self.slopes, self.bends, changes, strict=True
-        ):
-            Z = block.X @ self.whitening
+        for rows, part in X.parts():
+            Z = part @ self.whitening
             leverage_fall = np.einsum("ij,ij->i", Z @ information_change, Z)
-            product += block.X.T @ (slope * leverage_fall - bend * change) / 2
+            terms = self.slope[rows] * leverage_fall - self.bend[rows] * (part @ direction)
+            product += part.T @ terms / 2
         return product
 
 
@@ -42,21 +41,21 @@ class FirthObjective(BlockedObjective):
     def expand(self, theta: Array, caution: float = 0.0) -> Expansion:
         plain = super().expand(theta)
         factor = hessian_factor(plain)
-        whitening, _ = lapack.dtrtri(factor)
-
-        def derivatives(position: int) -> tuple[Array, Array, Array]:
-            block = self.blocks[position]
-            variance = plain.curvatures[position].diagonal(theta.dtype).ravel()
-            Z = block.X @ whitening
-            spread = np.einsum("ij,ij->i", Z, Z)
-            slope = -variance * np.tanh(block.X @ theta / 2)
-            bend = variance * (1 - 6 * variance / block.weight) * spread
-            return block.X.T @ (slope * spread), slope, bend
-
-        found = map_threads(derivatives, range(len(self.blocks)), self.threads)
-        parts, slopes, bends = zip(*found, strict=True)
         value = plain.value - np.log(np.abs(np.diagonal(factor))).sum()
-        gradient = plain.gradient - sum(parts) / 2
+        whitening, _ = lapack.dtrtri(factor, overwrite_c=True)
+        variance = np.concatenate([each.diagonal(theta.dtype).ravel() for each in plain.curvatures])
+        X, slope = self.objective.X, np.empty_like(variance)
+        bend = variance * (1 - 6 * variance / self.objective.weight)
+
+        def derivatives(rows: slice) -> Array:
+            part = X[rows].astype(DOUBLE)
+            Z = part @ whitening
+            spread = np.einsum("ij,ij->i", Z, Z)
+            slope[rows] = -variance[rows] * np.tanh(part @ theta / 2)
+            bend[rows] *= spread
+            return part.T @ (slope[rows] * spread)
+
+        gradient = plain.gradient - sum(map_threads(derivatives, X.runs(), self.threads)) / 2
         return FirthExpansion(
-            self, theta, value, gradient, plain.curvatures, whitening, list(slopes), list(bends)
+            self, theta, value, gradient, plain.curvatures, whitening, slope, bend
         )

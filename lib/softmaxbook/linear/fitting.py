@@ -14,6 +14,7 @@ from softmaxbook.linear.blas import serial_blas
 from softmaxbook.linear.collinearity import require_independent
 from softmaxbook.linear.columns import Names, column_names
 from softmaxbook.linear.coordinates import Coordinates
+from softmaxbook.linear.design import Design
 from softmaxbook.linear.expansion import BlockedObjective
 from softmaxbook.linear.families import Family
 from softmaxbook.linear.firth import FirthObjective
@@ -68,7 +69,8 @@ def fit_glm(
     >>> np.exp(fit_glm(Poisson(), X, y))
     array([2., 3.])
     """
-    objective = Objective(family, X, y, weight_decay, fit_intercept, sample_weight)
+    design = Design.checked(X, fit_intercept)
+    objective = Objective(family, design, y, weight_decay, sample_weight=sample_weight)
     return minimise(objective, column_names(X))[0]
 
 
@@ -89,7 +91,7 @@ def solve(
     objective: Objective, names: Names, firth: bool, verbose: bool, threads: int
 ) -> tuple[Array, int]:
     """Run the solver in safe coordinates, making sure that there is a minimum to find."""
-    rounding = float(np.finfo(objective.X.dtype).eps)
+    rounding = float(np.finfo(objective.X.precision).eps)
     unpenalised = not objective.decay.any()
     may_separate = unpenalised and not firth
     objective = objective.counted()

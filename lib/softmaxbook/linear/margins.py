@@ -10,10 +10,22 @@ from softmaxbook.linear.validation import Array, Matrix
 TIE = 1e-13  # A margin this small, beside the terms that make it up, is zero.
 
 
+def scores(X: Design, theta: Array) -> Array:
+    """Return ``X @ theta``, widening a few rows at a time."""
+    result = np.empty((X.shape[0], theta.shape[1]))
+    for rows, part in X.parts():
+        result[rows] = part @ theta
+    return result
+
+
 def margins(X: Design, labels: Array, theta: Array) -> Array:
     """Return each example's own score less its score for every class, its own included."""
-    scores = X @ theta
-    return scores[np.arange(len(labels)), labels][:, None] - scores
+    every = scores(X, theta)
+    return np.subtract(every[np.arange(len(labels)), labels][:, None], every, out=every)
+
+
+def sizes(X: Design) -> Design:
+    return X.with_values(np.abs(X.values))
 
 
 def separating_direction(X: Design, labels: Array, theta: Array) -> Array | None:
@@ -23,10 +35,9 @@ def separating_direction(X: Design, labels: Array, theta: Array) -> Array | None
     those that its answer violates, so its size does not grow with the number of examples.
     """
     (m, n), K = X.shape, theta.shape[1]
-    sizes = X.with_values(np.abs(X.values, dtype=float))
-    unit = sizes.T @ np.ones(m) / m
+    unit = sum(sizes(part).T @ np.ones(part.shape[0]) for _, part in X.parts()) / m
     chosen = np.equal.outer(labels, np.arange(K))
-    mean_margin = X.astype(float).T @ (chosen - 1 / K) / m / unit[:, None]
+    mean_margin = sum(part.T @ (chosen[run] - 1 / K) for run, part in X.parts()) / m / unit[:, None]
     priority = np.where(chosen, np.inf, np.abs(margins(X, labels, theta)))
     constraints = []
     while (count := min(int(np.isfinite(priority).sum()), 2 * n * (K - 1) + 50)) > 0:
@@ -37,12 +48,13 @@ def separating_direction(X: Design, labels: Array, theta: Array) -> Array | None
         if answer is None:
             return None
         direction = answer / unit[:, None]
-        slack = (
-            margins(X, labels, direction) + TIE * (sizes @ np.abs(direction).sum(axis=1))[:, None]
-        )
-        if slack.min() >= 0:
+        violated, terms = False, np.abs(direction).sum(axis=1)
+        for run, part in X.parts():
+            slack = margins(part, labels[run], direction) + TIE * (sizes(part) @ terms)[:, None]
+            violated |= not slack.min() >= 0
+            priority[run] = np.where((slack < 0) & ~chosen[run], slack, np.inf)
+        if not violated:
             return direction
-        priority = np.where((slack < 0) & ~chosen, slack, np.inf)
     # Only the programme's own tolerance let it through: the classes overlap, if barely.
     return None
 

@@ -12,11 +12,14 @@ from softmaxbook.linear.validation import (
     Array,
     Matrix,
     check_decay,
+    check_features,
     check_length,
     check_weights,
 )
 
 __all__ = ["Objective"]
+
+ROOM = 1.5  # A fit may take 2.5 times the size of X, of which its passes over X take up to 1.
 
 
 class Objective:
@@ -79,7 +82,7 @@ class Objective:
         if not isinstance(family, Family):
             raise TypeError(f"family must be a Family, such as Bernoulli(), not {family!r}.")
         self.family = family
-        self.X = X if isinstance(X, Design) else Design.checked(X, fit_intercept)
+        self.X = X if isinstance(X, Design) else Design(check_features(X), fit_intercept)
         check_length(np.asarray(y), "y", self.X.shape[0])
         self.y = family.check(y)
         self.weight = check_weights(sample_weight, len(self.y))
@@ -87,6 +90,7 @@ class Objective:
         self.width = prod(family.shape)
         self.decay = np.full((self.shape[0],) + (1,) * len(family.shape), check_decay(weight_decay))
         self.decay[: self.X.intercept] = 0
+        self.room = (ROOM - self.X.is_copy) * self.X.nbytes + 2**20  # Bytes for square matrices.
 
     def scores(self, theta: Array) -> Array:
         r"""Return the natural parameters :math:`\eta = X\theta`, a row for each example."""
@@ -123,7 +127,6 @@ class Objective:
         """Return the same objective without its rows of weight 0."""
         if self.weight.all():
             return self
-        rows = np.flatnonzero(self.weight)
-        part = self.batch(rows)
-        part.weight = self.weight[rows]
+        rows, part = np.flatnonzero(self.weight), copy.copy(self)
+        part.X, part.y, part.weight = self.X.lazily(rows), self.y[rows], self.weight[rows]
         return part

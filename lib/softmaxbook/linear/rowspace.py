@@ -8,18 +8,21 @@ rows: a square problem with the same minimum.
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
 from softmaxbook._threads import equal_runs, map_threads
-from softmaxbook.linear.design import Design
+from softmaxbook.linear.deferred import FEW_ENTRIES
+from softmaxbook.linear.design import Design, take_columns
 from softmaxbook.linear.factor import trusted_cholesky
+from softmaxbook.linear.gram import TILE, add_products
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.validation import Array
 
 MOST_ROWS = 4000
-CHUNK_ENTRIES = 500_000
 
 
 def is_wide(objective: Objective) -> bool:
@@ -48,14 +51,19 @@ class RowSpace:
 def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array], Array]] | None:
     """Find the coordinates by Cholesky's method, unless that would lose digits."""
     (m, n), first = X.features.shape, X.intercept
-    runs = equal_runs(n, min(m * n / CHUNK_ENTRIES, n / m / 2), threads)
-    chunks = [X.features[:, run] for run in runs]
+    runs = equal_runs(n, min(m * n / FEW_ENTRIES / 2, n / TILE), threads)
 
-    def inner_products(chunk: Array) -> Array:
-        chunk = chunk.astype(float, copy=False)
-        return chunk @ chunk.T
+    def columns(run: slice) -> Array:
+        return np.asarray(take_columns(X.features, run), float)
 
-    gram = sum(map_threads(inner_products, chunks, threads), np.zeros((m, m)))
+    def inner_products(share: list[slice]) -> Array:
+        total = np.zeros((m, m))
+        for run in share:
+            add_products(total, columns(run).T, threads=threads)
+        return total
+
+    count = threads if threads * 8 * m**2 < X.nbytes else 1
+    gram = reduce(iadd, map_threads(inner_products, [runs[i::count] for i in range(count)], count))
     # Centred rows are dependent. A constant feature mends that, and the intercept makes it idle.
     gram += first * gram.diagonal().mean() / m
     factor = trusted_cholesky(gram, 1e-4)
@@ -64,7 +72,7 @@ def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array],
 
     def restore(theta: Array) -> Array:
         row_weights = solve_triangular(factor, theta[first:], check_finite=False)
-        slopes = map_threads(lambda chunk: (row_weights.T @ chunk).T, chunks, threads)
+        slopes = map_threads(lambda run: (row_weights.T @ columns(run)).T, runs, threads)
         return np.concatenate([theta[:first], *slopes])
 
     return factor.T, restore
@@ -73,11 +81,11 @@ def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array],
 def by_reflections(X: Design) -> tuple[Array, Callable[[Array], Array]]:
     """Find the coordinates by QR. With pivoting and the largest features first, none is lost."""
     first = X.intercept
-    shift = X.features[0].astype(float) * first
-    size = np.maximum(X.features.max(axis=0) - shift, shift - X.features.min(axis=0))
-    order = np.argsort(-size)
-    rows = X.features.take(order, axis=1).astype(float, copy=False)
-    rows -= shift[order]
+    shift = np.asarray(X.features[:1], float)[0] * first
+    size = reduce(np.maximum, (np.abs(part.features - shift).max(axis=0) for _, part in X.parts()))
+    order, rows = np.argsort(-size), np.empty(X.features.shape)
+    for run, part in X.parts():
+        rows[run] = (part.features - shift)[:, order]
     basis, factor, pivots = qr(rows.T, overwrite_a=True, mode="economic", pivoting=True)
 
     def restore(theta: Array) -> Array:

@@ -12,18 +12,18 @@ import numpy as np
 from softmaxbook.linear.collinearity import dependent_columns
 from softmaxbook.linear.columns import Names, list_columns
 from softmaxbook.linear.coordinates import column_range
-from softmaxbook.linear.design import DOUBLE, Design
+from softmaxbook.linear.deferred import DOUBLE
+from softmaxbook.linear.design import Design, take_columns
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
-from softmaxbook.linear.factor import hessian_factor, solve
-from softmaxbook.linear.margins import margins, separating_direction
+from softmaxbook.linear.factor import column_lengths, hessian_factor, solve
+from softmaxbook.linear.margins import margins, scores, separating_direction
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import thinning
 from softmaxbook.linear.solver.iteration import Iterate
-from softmaxbook.linear.solver.ladder import MOST_BYTES
-from softmaxbook.linear.solver.preconditioners import Exact
+from softmaxbook.linear.solver.ladder import can_factor
 from softmaxbook.linear.solver.steps import ROUNDING
 from softmaxbook.linear.solver.wild import is_short
-from softmaxbook.linear.validation import Array, Matrix
+from softmaxbook.linear.validation import Array
 
 __all__ = ["SeparationError"]
 
@@ -74,11 +74,12 @@ def runs_away(iterate: Iterate) -> bool:
 
 def require_overlap(iterate: Iterate, names: Names) -> None:
     """Raise `SeparationError` if the likelihood has no maximum, trying the cheap tests first."""
+    iterate.release()
     point = iterate.point
     if point.theta.dtype != DOUBLE:
         point = point.source.expand(point.theta.astype(DOUBLE))
     objective, theta = point.source.objective, point.theta
-    provable = Exact.memory(objective) < MOST_BYTES
+    provable = can_factor(objective)
     if (provable and near_a_maximum(point)) or (classes := as_classes(objective)) is None:
         return
     X, labels = classes
@@ -104,7 +105,9 @@ def free_columns(X: Design, labels: Array, theta: Array) -> Array:
     rows = np.flatnonzero(margins(X, labels, theta).max(axis=1) < WIDE_MARGIN)
     if len(rows) < X.shape[1]:
         return np.arange(X.features.shape[1])
-    return np.flatnonzero(dependent_columns(X[rows], 0.0, np.finfo(float).eps)[X.intercept :])
+    return np.flatnonzero(
+        dependent_columns(X.lazily(rows), 0.0, np.finfo(float).eps)[X.intercept :]
+    )
 
 
 def refuse_combinations(
@@ -115,7 +118,7 @@ def refuse_combinations(
         return
     if len(columns) < X.features.shape[1]:
         theta = np.concatenate([theta[: X.intercept], theta[X.intercept + columns]])
-        X = Design(X.features[:, columns], X.intercept)
+        X = Design(take_columns(X.features, columns), X.intercept)
     if (direction := separating_direction(X, labels, theta)) is not None:
         refuse(names, columns[direction[X.intercept :].any(axis=1)], "together separate")
 
@@ -125,21 +128,21 @@ def as_classes(objective: Objective) -> tuple[Design, Array] | None:
     if (classes := objective.family.as_classes(objective.y)) is None:
         return None
     rows, labels = classes
-    return objective.X if len(rows) == len(objective.y) else objective.X[rows], labels
+    return objective.X if len(rows) == len(objective.y) else objective.X.lazily(rows), labels
 
 
 def refuse_single_columns(objective: Objective, names: Names) -> None:
     """Raise `SeparationError` if any column separates the classes by itself."""
     if (classes := as_classes(objective)) is not None:
         X, labels = classes
-        if len(columns := np.flatnonzero(splits_a_class(X.features, labels, X.intercept))):
+        if len(columns := np.flatnonzero(splits_a_class(X, labels))):
             refuse(names, columns, "each separate")
 
 
 def scores_separate(X: Design, labels: Array, theta: Array) -> bool:
     """Say whether the scores at `theta` get every example right, or split off one class."""
     right = (margins(X, labels, theta) > 0).sum(axis=1) == theta.shape[1] - 1
-    return bool(right.all() or splits_a_class(X @ theta, labels, X.intercept).any())
+    return bool(right.all() or splits_a_class(Design(scores(X, theta), X.intercept), labels).any())
 
 
 def refuse(names: Names, columns: Array, verb: str) -> NoReturn:
@@ -163,11 +166,10 @@ def near_a_maximum(point: Expansion) -> bool:
     for stride in thinning(len(source.objective.y), point.theta.size):
         local = point
         if stride > 1:
-            local = BlockedObjective(source.objective.batch(slice(0, None, stride))).expand(
-                point.theta
-            )
+            sample = source.objective.batch(slice(0, None, stride))
+            local = BlockedObjective(sample).expand(point.theta)
         factor = hessian_factor(local)
-        noise = rng.normal(size=len(factor)) * np.linalg.norm(factor, axis=0)
+        noise = rng.normal(size=len(factor)) * column_lengths(factor)
         noise *= 1e-13 * np.sqrt(abs(point.value))
         steps = (solve(factor, point.gradient, sign * noise) for sign in (1, -1))
         if all(stride * local.source.largest_change(step) < SHORT for step in steps):
@@ -175,16 +177,27 @@ def near_a_maximum(point: Expansion) -> bool:
     return False
 
 
-def splits_a_class(features: Matrix, labels: Array, intercept: int) -> Array:
+def splits_a_class(X: Design, labels: Array) -> Array:
     """Say for each column whether a threshold puts one class on one side, the rest on the other."""
-    ranges = [column_range(features[labels == k]) for k in np.unique(labels)]
-    low, high = np.array(ranges).transpose(1, 0, 2)
-    found = np.zeros(features.shape[1], bool)
+    low, high = class_ranges(X, labels)
+    found = np.zeros(low.shape[1], bool)
     if len(low) < 2:
         return found
     for bottom, top in [(low, high), (-high, -low)]:
         second, first = np.sort(top, axis=0)[-2:]
         others = np.asarray(np.where(top == first, second, first))
-        above = bottom >= others if intercept else (bottom >= 0) & (others <= 0)
+        above = bottom >= others if X.intercept else (bottom >= 0) & (others <= 0)
         found |= above.any(axis=0)
     return found & (high.max(axis=0) > low.min(axis=0))
+
+
+def class_ranges(X: Design, labels: Array) -> tuple[Array, Array]:
+    """Return the least and the greatest value of each column, with a row for each class present."""
+    classes, labels = np.unique(labels, return_inverse=True)
+    low = np.full((len(classes), X.features.shape[1]), np.inf)
+    high = -low
+    for rows, part in X.parts():
+        for k in np.unique(labels[rows]):
+            least, greatest = column_range(part.features[labels[rows] == k])
+            low[k], high[k] = np.minimum(low[k], least), np.maximum(high[k], greatest)
+    return low, high

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
-from softmaxbook._threads import map_threads
+from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.blas import serial_blas
 from softmaxbook.linear.columns import Names, column_names
+from softmaxbook.linear.deferred import FEW_ENTRIES, Deferred, stored
 
 Array: TypeAlias = NDArray[Any]
 # SciPy's sparse arrays and pandas' frames have no common type with NumPy's arrays.
@@ -30,13 +31,13 @@ def require_rows(holds: Array, values: Array, rule: str) -> None:
         raise ValueError(f"{rule}, but row {row} is {values[row]}.")
 
 
-def as_floats(X: Matrix) -> Matrix:
-    """Return a float matrix, dense or CSR, without a copy if `X` is one already."""
+def as_numbers(X: Matrix) -> Matrix:
+    """Return an array of real numbers or a CSR matrix of floats, without a copy if `X` is one."""
     # scikit-learn's conversion takes longer than a small fit, so plain numbers go round it.
     if type(X) is pd.DataFrame and X.size and all(map(is_number, kinds := set(X.dtypes.values))):
-        X = X.to_numpy(np.float32 if kinds == {np.dtype(np.float32)} else float)
+        X = X.to_numpy(np.result_type(*kinds))
     if type(X) is np.ndarray and X.ndim == 2 and X.size and is_number(X.dtype):
-        return X if X.dtype in FLOATS else X.astype(float)
+        return X
     if type(X) in CSR and X.ndim == 2 and all(X.shape) and X.dtype in FLOATS:
         return X if type(X) is sparse.csr_array else sparse.csr_array(X)
     if isinstance(X, pd.DataFrame):
@@ -62,36 +63,49 @@ def require_numeric(frame: pd.DataFrame) -> None:
 
 def check_features(X: Matrix) -> Matrix:
     """Return a finite float matrix: contiguous, or CSR with each entry stored once."""
-    return measured_features(X)[0]
+    features = measured_features(X)[0]
+    return np.asarray(features, features.precision) if isinstance(features, Deferred) else features
 
 
 def measured_features(X: Matrix) -> tuple[Matrix, float]:
-    """Return the checked features, and a length that no row of them exceeds."""
-    features = as_floats(X)
+    """Return the checked features, and a length that no row of them exceeds.
+
+    They are as from `check_features`, but `Deferred` where that would make a large copy.
+    """
+    features = as_numbers(X)
     if isinstance(features, np.ndarray):
-        features = features if features.flags.forc else np.ascontiguousarray(features)
+        if not (features.flags.forc and features.dtype in FLOATS):
+            features = Deferred.of(features)
     elif not features.has_canonical_format:
         features = features.copy()
         features.sum_duplicates()
     if not (length := longest_row(features)) < np.inf:
-        require_finite(features, column_names(X))
+        require_finite(stored(features), column_names(X))
     return features, length
 
 
 def require_finite(features: Matrix, names: Names) -> None:
     """Raise `ValueError` with the place of the first NaN or infinity."""
-    if not np.isfinite(features if isinstance(features, np.ndarray) else features.data).all():
-        rows, columns, entries = sparse.find(features)
-        first = np.argmin(np.isfinite(entries))
+    dense = isinstance(features, np.ndarray)
+    values = features if dense else features.data
+    if not (finite := np.isfinite(values)).all():
+        first = np.unravel_index(np.argmin(finite), values.shape)
+        row, column = first if dense else (axis[first] for axis in features.tocoo().coords)
         raise ValueError(
-            f"X contains {'NaN' if np.isnan(entries[first]) else 'infinity'} in row {rows[first]},"
-            f" column {names[columns[first]]!r}. Drop the row or impute a value."
+            f"X contains {'NaN' if np.isnan(values[first]) else 'infinity'} in row {row},"
+            f" column {names[int(column)]!r}. Drop the row or impute a value."
         )
 
 
 @np.errstate(all="ignore")
 def longest_row(features: Matrix) -> float:
     """Return a bound on the rows' lengths, in one reading. It is finite only if every entry is."""
+    if isinstance(features, Deferred):
+        with serial_blas() as threads:
+            cuts = equal_runs(features.shape[0], features.size / FEW_ENTRIES, threads)
+            return np.max(
+                map_threads(lambda cut: longest_row(np.asarray(features[cut])), cuts, threads)
+            )
     dense = isinstance(features, np.ndarray)
     values = features.ravel("K") if dense else features.data
     if len(values) < MANY_VALUES:

@@ -1,13 +1,14 @@
 """The solver's loop, and its rules for stopping."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from softmaxbook.linear.design import DOUBLE, SINGLE, centred
+from softmaxbook.linear.deferred import DOUBLE, SINGLE
+from softmaxbook.linear.design import centred
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.solver.costs import threads_for
@@ -33,6 +34,7 @@ class Iterate:
     point: Expansion
     step: Step
     converged: bool
+    release: Callable[[], None]  # Frees the preconditioner, to make room for another Hessian.
 
     @property
     def theta(self) -> Array:
@@ -79,7 +81,7 @@ def iterates(
             converged = trusted and (stalls >= AT_ROUNDING or is_settled(point, step, previous))
             stepper.sharpen()
         converged = converged and stepper.can_vouch(point, step, negligible)
-        yield Iterate(point, step, converged)
+        yield Iterate(point, step, converged, stepper.forget)
         if converged or stalls > MOST_STALLS:
             return
         lost = 0.7 * previous < step.decrement < SINGLE_ROUNDING * size

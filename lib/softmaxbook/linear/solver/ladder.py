@@ -12,7 +12,8 @@ from softmaxbook.linear.solver.preconditioners import (
     WholeBlocks,
 )
 
-MOST_BYTES = 2**31
+MOST_BYTES = 2**31  # For all the class blocks.
+MOST_ORDER = 8192  # Of any one matrix.
 CHEAP = 5  # In products. An exact factor at this cost is better than any other from the start.
 RELUCTANCE = 30  # A kind that outgrows the data is a last resort, as if it cost so much more.
 
@@ -27,17 +28,22 @@ class Rung(NamedTuple):
     @classmethod
     def of(cls, kind: type[Preconditioner], objective: Objective) -> "Rung":
         cost = kind.cost(objective) / product_cost(objective)
-        fits = kind.memory(objective) < 1.4 * objective.X.values.nbytes + 2**21
+        fits = kind.memory(objective) < objective.room
         return cls(kind, cost, cost if fits else cost * RELUCTANCE)
+
+
+def can_factor(objective: Objective) -> bool:
+    """Say whether the whole Hessian is small enough to form, if need be."""
+    return Exact.memory(objective) < 8 * MOST_ORDER**2
 
 
 def ladder(objective: Objective) -> list[Rung]:
     """Return the rungs in the order in which they are tried."""
-    exact = [Rung.of(Exact, objective)] if Exact.memory(objective) < MOST_BYTES else []
+    exact = [Rung.of(Exact, objective)] if can_factor(objective) else []
     if exact and exact[0].threshold < CHEAP:
         return exact
     kinds: list[type[Preconditioner]] = [Diagonal]
-    if ClassBlocks.memory(objective) < MOST_BYTES:
+    if ClassBlocks.memory(objective) < MOST_BYTES and objective.X.shape[1] < MOST_ORDER:
         kinds.append(ClassBlocks)
         if 2 * ClassBlocks.sample_size(objective) < len(objective.y):
             kinds.append(WholeBlocks)

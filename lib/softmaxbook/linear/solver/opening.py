@@ -1,6 +1,6 @@
 """Quasi-Newton steps, at one pass over the data each. On easy data they are the whole fit."""
 
-from softmaxbook.linear.design import DOUBLE, SINGLE
+from softmaxbook.linear.deferred import DOUBLE, SINGLE
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.solver.costs import product_cost, threads_for

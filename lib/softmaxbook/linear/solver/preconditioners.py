@@ -13,7 +13,8 @@ from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
 from softmaxbook._threads import equal_runs, map_threads
 from softmaxbook.linear.curvature import FEW_COLUMNS, Curvature
-from softmaxbook.linear.design import DOUBLE, FEW_CLASSES, centred
+from softmaxbook.linear.deferred import DOUBLE
+from softmaxbook.linear.design import FEW_CLASSES, centred
 from softmaxbook.linear.expansion import Block, Expansion
 from softmaxbook.linear.factor import hessian_factor, solve
 from softmaxbook.linear.objective import Objective
@@ -121,22 +122,32 @@ class ClassBlocks(Preconditioner):
         cholesky = get_lapack_funcs("potrf", dtype=dtype)
         limits, decay = np.finfo(dtype), objective.decay.ravel()
         ridge, threads = 16 * limits.eps, point.source.threads
+        threads = (
+            threads
+            if objective.width > 1 or gram_cost(objective, size) > THREAD_MICROSECONDS
+            else 1
+        )
         shares = (
             threads
-            if objective.width == 1 and gram_cost(objective, size) > THREAD_MICROSECONDS
+            if objective.width == 1 and threads * dtype.itemsize * n**2 < objective.room
             else 1
         )
 
         def factorise(weight: Array) -> tuple[Array, bool]:
             rows, counts = important_rows(weight + limits.tiny, size)
-            weight, runs = weight[rows] * counts, equal_runs(len(rows), 1, shares)
-            grams = map_threads(lambda run: objective.X.gram(weight[run], rows[run]), runs, shares)
-            block = reduce(iadd, grams)
+            weight = weight[rows] * counts
+
+            def gram(run: slice) -> Array:
+                return objective.X.add_gram(
+                    np.zeros((n, n), dtype), weight[run], rows[run], threads
+                )
+
+            block = reduce(iadd, map_threads(gram, equal_runs(len(rows), 1, shares), shares))
             diagonal = (block.diagonal() + decay) * (1 + ridge) + limits.tiny
             block.flat[:: n + 1] = diagonal
-            factor, failed = cholesky(block.T, lower=True, clean=False, overwrite_a=True)
+            factor, failed = cholesky(block.T, clean=False, overwrite_a=True)
             if failed:
-                return np.diag(np.sqrt(diagonal)).astype(dtype, order="F"), False
+                return np.diag(np.sqrt(diagonal, dtype=dtype)).T, False
             return factor, (factor.diagonal() ** 2 / diagonal).min() > 30 * ridge
 
         self.factors, resolved = zip(*map_threads(factorise, list(weights), threads), strict=True)
@@ -151,7 +162,7 @@ class ClassBlocks(Preconditioner):
     def __call__(self, residual: Array) -> Array:
         rows = residual.reshape(len(residual), -1).T.copy()
         for factor, row in zip(self.factors, rows, strict=True):
-            row[:] = self.solve(factor, self.solve(factor, row, lower=True), lower=True, trans=True)
+            row[:] = self.solve(factor, self.solve(factor, row, trans=True))
         return centred(rows.T.reshape(residual.shape))
 
     def worst_case(self, residual: Array, estimate: float) -> float:
@@ -175,7 +186,7 @@ class ClassBlocks(Preconditioner):
 
     @staticmethod
     def memory(objective: Objective) -> float:
-        return 4 * (objective.width + 6) * objective.X.shape[1] ** 2
+        return 4 * objective.width * objective.X.shape[1] ** 2
 
 
 class WholeBlocks(ClassBlocks):
@@ -210,4 +221,4 @@ class Exact(Preconditioner):
 
     @staticmethod
     def memory(objective: Objective) -> float:
-        return 32 * (max(objective.width - 1, 1) * objective.X.shape[1]) ** 2
+        return 8 * (max(objective.width - 1, 1) * objective.X.shape[1]) ** 2

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from softmaxbook.linear.design import DOUBLE, SINGLE
+from softmaxbook.linear.deferred import DOUBLE, SINGLE
 from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.solver.conjugate_gradients import conjugate_gradients
@@ -110,9 +110,13 @@ class Stepper:
         trusted = self.built_at is point.theta or isinstance(self.inverse, Diagonal)
         if trusted or not (self.wary or may_hide_more(point, 10 * max(step.decrement, negligible))):
             return True
+        self.forget()
+        return False
+
+    def forget(self) -> None:
+        """Let the next step build a new preconditioner."""
         self.close_opening()
         self.inverse = None
-        return False
 
     def close_opening(self) -> bool:
         """Go over to Newton's steps. Return whether that is a change."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmaxbook.linear.design import DOUBLE, SINGLE, centred
+from softmaxbook.linear.deferred import DOUBLE, SINGLE
+from softmaxbook.linear.design import centred
 from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.validation import Array
 

@@ -19,11 +19,10 @@ def is_short(point: Expansion, step: Array, most: float) -> bool:
         return True
 
     def in_block(block: Block) -> bool:
-        X = block.design(step.dtype)
-        change = X @ step
+        change = block.design(step.dtype) @ step
         if np.abs(change).max() < most:
             return True
-        scores = block.X @ point.theta
+        scores = block.design(point.theta.dtype) @ point.theta
         if scores.ndim == 2:
             best = np.arange(len(scores)), scores.argmax(axis=1)
             scores, change = scores - scores[best][:, None], change - change[best][:, None]
