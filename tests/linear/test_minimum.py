@@ -1,18 +1,33 @@
 """A default fit reaches the minimum, by each of the solver's routes, or else says so."""
 
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.linalg import solve_triangular
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from softmaxbook.linear import LogisticRegression, SoftmaxRegression
+from softmaxbook.linear import (
+    Bernoulli,
+    Categorical,
+    LogisticRegression,
+    Objective,
+    SoftmaxRegression,
+)
+from softmaxbook.linear.expansion import BlockedObjective
+from softmaxbook.linear.factor import (
+    lower_hessian,
+    orthogonal_factor,
+    trusted_cholesky,
+    whitened_factor,
+)
 from softmaxbook.linear.solver import iteration
+from softmaxbook.linear.solver.conjugate_gradients import conjugate_gradients
 from softmaxbook.linear.solver.preconditioners import ClassBlocks, Exact, WholeBlocks
 from tests.linear.nasty import FAULTS, classifier, containers, generators, table
 from tests.linear.oracles import excess, parameters, refined
@@ -146,3 +161,33 @@ def test_an_astronomical_value_on_the_right_side_changes_nothing(far):
     X, y = np.c_[[*range(12), far]], np.array([0, 0, 1, 0, 0, 1, 0, 1, 1, 0, 1, 1, 1])
     expected = parameters(LogisticRegression().fit(X[:-1], y[:-1]))
     np.testing.assert_allclose(parameters(LogisticRegression().fit(X, y)), expected, rtol=1e-5)
+
+
+def test_a_preconditioner_swamped_by_rounding_leaves_the_step_unsolved():
+    X, y = table(np.random.default_rng(0), 50, 4, 2)
+    point = BlockedObjective(Objective(Bernoulli(), X, y, 1)).expand(np.zeros(5))
+    # The second answer is at right angles to the residual, and the third would divide by that.
+    answers = [-point.gradient, np.array([1.0, 0, 0, 0, 0]), np.ones(5)]
+
+    def swamped(residual):
+        residual[0] *= len(answers) == 3
+        return answers.pop(0)
+
+    inverse = Mock(side_effect=swamped, dtype=np.dtype(float), worst_case=lambda *_: np.inf)
+    step = conjugate_gradients(point, inverse, 1e9, limit=10, forcing=0.1, useful=0.1)
+    assert not step.solved
+    assert step.decrement > 0
+
+
+@settings(max_examples=25)
+@given(generators, st.sampled_from([3, 6]), st.sampled_from([0.0, 1.0]), st.booleans(), containers)
+def test_whitening_mends_a_hessian_that_raw_powers_spoil(rng, K, decay, intercept, container):
+    X = np.vander(rng.uniform(1000, 1100, 200), 5)[:, :-1]
+    objective = Objective(Categorical(K), container(X), np.arange(200) % K, decay, intercept)
+    theta = rng.normal(size=objective.shape) / X.max()
+    point = BlockedObjective(objective).expand(theta)
+    found, expected = whitened_factor(point, 1e-3), orthogonal_factor(point)
+    # Their ratio is orthogonal only if they agree in the flattest directions too.
+    ratio = solve_triangular(expected, found.T, trans="T")
+    np.testing.assert_allclose(ratio @ ratio.T, np.eye(len(found)), atol=1e-5)
+    assert trusted_cholesky(lower_hessian(point), 1e-5) is None

@@ -44,6 +44,9 @@ class SoftmaxCurvature:
     y: Array
     weight: Array
 
+    def __getitem__(self, rows: slice) -> "SoftmaxCurvature":
+        return SoftmaxCurvature(self.residual[rows], self.y[rows], self.weight[rows])
+
     @cached_property
     def single(self) -> "SoftmaxCurvature":
         residual, weight = self.residual.astype(np.float32), self.weight.astype(np.float32)

@@ -15,6 +15,7 @@ from softmaxbook.linear.gram import TILE, add_products, mirror
 from softmaxbook.linear.validation import Array, Matrix, measured_features
 
 CHUNK_ENTRIES = 100_000
+ROOM = 1.5  # A fit may take 2.5 times the size of X, of which its passes over X take up to 1.
 FEW_CLASSES = 16  # Along rows this short, NumPy broadcasts more slowly than BLAS multiplies.
 
 
@@ -123,9 +124,9 @@ class Design:
         return stored(self.features).dtype.itemsize
 
     @property
-    def nbytes(self) -> int:
-        """The size of the features as floats, against which a fit's memory is measured."""
-        return self.features.size * self.precision.itemsize
+    def room(self) -> float:
+        """The bytes that a fit can spare for square matrices. Integers count as float64."""
+        return (ROOM - self.is_copy) * self.features.size * self.precision.itemsize + 2**20
 
     @property
     def is_thin(self) -> bool:

@@ -71,6 +71,16 @@ class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
             If there is no penalty and columns are collinear; or if `X` is not finite, there is
             one class, the lengths differ, or a weight or the decay is negative. A model that was
             fitted before keeps that fit.
+
+        Notes
+        -----
+        A dense fit takes less than 2.5 times the memory of `X`, plus a few arrays of m by K and a
+        few megabytes. A frame or list counts as the one array that holds its values.
+
+        Reaching the minimum comes first, though. Ill-conditioned or unpenalised data can need the
+        whole Hessian or a block of it for each class, and these outgrow an `X` that is nearly
+        square, has many classes, or holds small integers. Ill-conditioned data with over twice as
+        many columns as rows is copied once in float64.
         """
         design = Design.checked(X, check_flag(self.fit_intercept, "fit_intercept"))
         weight = check_weights(sample_weight, design.shape[0])

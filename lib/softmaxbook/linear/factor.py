@@ -4,12 +4,15 @@ With several classes, the first is the reference: its parameters are left out, w
 directions in which the loss is flat.
 """
 
-import numpy as np
-from scipy.linalg import lapack
+from collections.abc import Sequence
 
-from softmaxbook.linear.deferred import DOUBLE
-from softmaxbook.linear.design import CHUNK_ENTRIES, centred, centring
-from softmaxbook.linear.expansion import Expansion
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from softmaxbook.linear.curvature import Curvature, ScalarCurvature, SoftmaxCurvature
+from softmaxbook.linear.deferred import DOUBLE, FEW_ENTRIES
+from softmaxbook.linear.design import CHUNK_ENTRIES, Design, centred, centring
+from softmaxbook.linear.expansion import Block, Expansion
 from softmaxbook.linear.gram import TILE
 from softmaxbook.linear.validation import Array
 
@@ -17,9 +20,14 @@ from softmaxbook.linear.validation import Array
 LEAST_RECIPROCAL_CONDITION = 1e-5
 
 
-def hessian_factor(point: Expansion) -> Array:
-    """Return an upper triangular R such that ``R.T @ R`` is the Hessian, class by class."""
-    factor = trusted_cholesky(lower_hessian(point), LEAST_RECIPROCAL_CONDITION)
+def hessian_factor(point: Expansion, least: float = LEAST_RECIPROCAL_CONDITION) -> Array:
+    """Return an upper triangular R such that ``R.T @ R`` is the Hessian, class by class.
+
+    It takes the cheapest way whose reciprocal condition number is above `least`.
+    """
+    factor = trusted_cholesky(lower_hessian(point), least)
+    if factor is None and point.source.objective.width > 2:
+        factor = whitened_factor(point, least)
     return orthogonal_factor(point) if factor is None else factor
 
 
@@ -74,16 +82,50 @@ def lower_hessian(point: Expansion) -> Array:
     return hessian
 
 
+def whitened_factor(point: Expansion, least: float) -> Array | None:
+    """Return the factor by way of orthogonal features, if only the columns made it ill-conditioned.
+
+    With K classes this takes about 1 / (2K) of the arithmetic of `orthogonal_factor`.
+    """
+    source, K = point.source, point.source.objective.width
+    pooled = [ScalarCurvature(each.diagonal(DOUBLE).mean(axis=1)) for each in point.curvatures]
+    roots = np.sqrt(source.objective.decay.ravel())
+    n, basis = len(roots), absorb_rows(np.diag(roots).T, source.blocks, pooled, 1)
+
+    def whiten(rows: Array) -> Array:
+        return blas.dtrsm(1.0, basis, rows, side=1, overwrite_b=True)
+
+    hessian = np.zeros(((K - 1) * n,) * 2)
+    for block, curvature in point.pieces:
+        assert isinstance(curvature, SoftmaxCurvature)
+        for rows, features in block.X.chunks(max(FEW_ENTRIES // n, TILE)):
+            whitened = Design(whiten(block.X.with_ones(features)), intercept=False)
+            curvature[rows].add_hessian(hessian, whitened, source.threads)
+    decay = whiten(np.diag(roots))
+    decay = decay.T @ decay
+    for coupling, band in zip(centring(K, DOUBLE)[1:, 1:], np.split(hessian, K - 1), strict=True):
+        band += np.kron(coupling, decay)
+    if (factor := trusted_cholesky(hessian, least)) is not None:
+        for columns in np.split(factor, K - 1, axis=1):
+            columns[:] = blas.dtrmm(1.0, basis, columns, side=1, overwrite_b=True)
+    return factor
+
+
 def orthogonal_factor(point: Expansion) -> Array:
     """Return the factor by QR of the Hessian's square root, a few rows at a time."""
-    objective = point.source.objective
-    K, free = objective.width, slice(objective.width > 1, None)
-    coupling = centring(K, DOUBLE) if K > 1 else np.eye(1)
-    roots = np.sqrt(objective.decay.ravel())
+    objective, K = point.source.objective, point.source.objective.width
+    coupling = np.linalg.qr(centring(K, DOUBLE)[:, 1:]).R if K > 1 else np.eye(1)
     # Transposed twice, it is stored column by column, and LAPACK can update it in place.
-    factor = np.kron(np.linalg.qr(coupling[:, free]).R.T, np.diag(roots)).T
-    size = len(factor)
-    for block, curvature in point.pieces:
+    factor = np.kron(coupling.T, np.diag(np.sqrt(objective.decay.ravel()))).T
+    return absorb_rows(factor, point.source.blocks, point.curvatures, K)
+
+
+def absorb_rows(
+    factor: Array, blocks: Sequence[Block], curvatures: Sequence[Curvature], K: int
+) -> Array:
+    """Overwrite a triangular factor with the one whose square has these rows' Hessian added."""
+    size, free = len(factor), slice(K > 1, None)
+    for block, curvature in zip(blocks, curvatures, strict=True):
         for rows, features in block.X.chunks(max(CHUNK_ENTRIES // size, TILE) // K + 1):
             root, X = curvature.root(rows)[:, :, free], block.X.with_ones(features)
             below = np.einsum("irk,ij->irkj", root, X).reshape(-1, size)

@@ -19,8 +19,6 @@ from softmaxbook.linear.validation import (
 
 __all__ = ["Objective"]
 
-ROOM = 1.5  # A fit may take 2.5 times the size of X, of which its passes over X take up to 1.
-
 
 class Objective:
     r"""The negative log-likelihood of a generalised linear model, plus weight decay.
@@ -90,7 +88,7 @@ class Objective:
         self.width = prod(family.shape)
         self.decay = np.full((self.shape[0],) + (1,) * len(family.shape), check_decay(weight_decay))
         self.decay[: self.X.intercept] = 0
-        self.room = (ROOM - self.X.is_copy) * self.X.nbytes + 2**20  # Bytes for square matrices.
+        self.room = self.X.room  # It outlasts the changes that a fit makes to X.
 
     def scores(self, theta: Array) -> Array:
         r"""Return the natural parameters :math:`\eta = X\theta`, a row for each example."""

@@ -40,16 +40,22 @@ class RowSpace:
 
     @classmethod
     def of(cls, wide: Objective, threads: int) -> "RowSpace":
-        features, restore = by_inner_products(wide.X, threads) or by_reflections(wide.X)
+        light = by_inner_products(wide, threads)
+        features, restore = light or by_reflections(wide.X)
         square = copy.copy(wide)
         square.X = Design(features, bool(wide.X.intercept))
         square.shape = (square.X.shape[1], *wide.family.shape)
         square.decay = wide.decay[: square.X.shape[1]]
+        held = features.nbytes + (0 if light else 8 * wide.X.entries)
+        square.room = max(wide.room - held, square.X.room)
         return cls(square, restore)
 
 
-def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array], Array]] | None:
+def by_inner_products(
+    wide: Objective, threads: int
+) -> tuple[Array, Callable[[Array], Array]] | None:
     """Find the coordinates by Cholesky's method, unless that would lose digits."""
+    X = wide.X
     (m, n), first = X.features.shape, X.intercept
     runs = equal_runs(n, min(m * n / FEW_ENTRIES / 2, n / TILE), threads)
 
@@ -62,7 +68,7 @@ def by_inner_products(X: Design, threads: int) -> tuple[Array, Callable[[Array],
             add_products(total, columns(run).T, threads=threads)
         return total
 
-    count = threads if threads * 8 * m**2 < X.nbytes else 1
+    count = threads if 2 * threads * 8 * m**2 < wide.room else 1
     gram = reduce(iadd, map_threads(inner_products, [runs[i::count] for i in range(count)], count))
     # Centred rows are dependent. A constant feature mends that, and the intercept makes it idle.
     gram += first * gram.diagonal().mean() / m

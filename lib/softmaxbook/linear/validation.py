@@ -36,8 +36,8 @@ def as_numbers(X: Matrix) -> Matrix:
     # scikit-learn's conversion takes longer than a small fit, so plain numbers go round it.
     if type(X) is pd.DataFrame and X.size and all(map(is_number, kinds := set(X.dtypes.values))):
         X = X.to_numpy(np.result_type(*kinds))
-    if type(X) is np.ndarray and X.ndim == 2 and X.size and is_number(X.dtype):
-        return X
+    if type(X) in (np.ndarray, np.memmap) and X.ndim == 2 and X.size and is_number(X.dtype):
+        return np.asarray(X)
     if type(X) in CSR and X.ndim == 2 and all(X.shape) and X.dtype in FLOATS:
         return X if type(X) is sparse.csr_array else sparse.csr_array(X)
     if isinstance(X, pd.DataFrame):

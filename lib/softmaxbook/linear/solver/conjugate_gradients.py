@@ -49,6 +49,8 @@ def conjugate_gradients(
             solved = solved and inverse.worst_case(residual, size) <= negligible
         elif useful**2 * first < size < QUICK * previous and products < limit:
             solved = False
+        if not size > 0:  # Rounding has swamped the preconditioner, or nothing is left to solve.
+            break
         direction *= size / previous
         direction += scaled
     error = abs(size / first) ** 0.5 if first else 0.0

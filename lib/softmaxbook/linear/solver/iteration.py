@@ -54,9 +54,8 @@ def iterates(
     """
     objective = problem.objective
     stepper = Stepper(objective, corrected)
-    single = (
-        even and stepper.single and not corrected and not stepper.can_sharpen(2 if thorough else 1)
-    )
+    is_small = stepper.can_sharpen(2 if thorough else 1)
+    single = even and stepper.single_products and not (corrected or is_small)
     fit = None if corrected else partial(rough_fit, threads=problem.threads, even=even)
     first = start(problem, SINGLE if single else DOUBLE, fit)
     point, fallen = first.point, first.fall
@@ -90,10 +89,8 @@ def iterates(
         if (found := line_search(point, step, SINGLE if rough else DOUBLE)) is not None:
             point, previous, fallen = found, step.decrement, fallen + step.decrement / 2
         elif rough or not exact:
-            point, single = (
-                problem.expand(point.theta.astype(DOUBLE), 0.25 * (previous == np.inf)),
-                False,
-            )
+            point = problem.expand(point.theta.astype(DOUBLE), 0.25 * (previous == np.inf))
+            single = False
             stepper.close_opening()
         elif small:
             stalls += AT_ROUNDING

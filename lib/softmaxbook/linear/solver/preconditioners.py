@@ -23,6 +23,8 @@ from softmaxbook.linear.solver.costs import THREAD_MICROSECONDS, gram_cost, prod
 from softmaxbook.linear.solver.wild import ordinary_curvature
 from softmaxbook.linear.validation import Array
 
+ROUGH_CONDITION = 1e-6  # It leaves a step four digits, and the next step mends the rest.
+
 
 class Preconditioner(ABC):
     """An approximate inverse of the Hessian."""
@@ -122,16 +124,11 @@ class ClassBlocks(Preconditioner):
         cholesky = get_lapack_funcs("potrf", dtype=dtype)
         limits, decay = np.finfo(dtype), objective.decay.ravel()
         ridge, threads = 16 * limits.eps, point.source.threads
-        threads = (
-            threads
-            if objective.width > 1 or gram_cost(objective, size) > THREAD_MICROSECONDS
-            else 1
-        )
-        shares = (
-            threads
-            if objective.width == 1 and threads * dtype.itemsize * n**2 < objective.room
-            else 1
-        )
+        if objective.width == 1 and gram_cost(objective, size) < THREAD_MICROSECONDS:
+            threads = 1
+        # Threads share the classes, or else the rows, or else the tiles of the one block.
+        has_room = threads * dtype.itemsize * n**2 < objective.room
+        shares = threads if objective.width == 1 and has_room else 1
 
         def factorise(weight: Array) -> tuple[Array, bool]:
             rows, counts = important_rows(weight + limits.tiny, size)
@@ -203,7 +200,7 @@ class Exact(Preconditioner):
     close = True
 
     def __init__(self, point: Expansion, dtype: np.dtype) -> None:
-        self.factor, self.dtype = hessian_factor(point), DOUBLE
+        self.factor, self.dtype = hessian_factor(point, ROUGH_CONDITION), DOUBLE
 
     def __call__(self, residual: Array) -> Array:
         return solve(self.factor, residual)

@@ -43,7 +43,7 @@ class Secants:
             if (curvature := float(np.vdot(move, change))) > 0:
                 self.pairs.append((move.ravel(), change.ravel(), curvature))
                 if not inverse.close and inverse.scale is None:
-                    inverse.scale = curvature / float(np.vdot(change, inverse(change)))
+                    inverse.scale = float(curvature / np.vdot(change, inverse(change)))
         self.last = point.theta, point.gradient
 
     def solve(self, rest: Array, inverse: Preconditioner) -> Array:

@@ -11,9 +11,8 @@ from softmaxbook.linear.sampling import important_rows
 from softmaxbook.linear.solver.costs import product_cost
 from softmaxbook.linear.validation import Array
 
-TALL_MICROSECONDS = (
-    400  # With passes shorter than this, a fit to the sample costs more than it saves.
-)
+# With passes shorter than this, a fit to the sample costs more than it saves.
+TALL_MICROSECONDS = 400
 
 
 @dataclass(frozen=True)

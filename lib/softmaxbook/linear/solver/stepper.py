@@ -44,7 +44,8 @@ class Stepper:
         self.built_at: Array | None = None
         self.wary = False  # Whether a step that promised little has moved some score far.
         self.corrected, self.total_weight = corrected, objective.weight.sum()
-        self.single = objective.decay.max() < 1e10 and 1e-20 < self.total_weight < 1e20
+        # Whether preconditioners, and so products with the Hessian, may be in float32.
+        self.single_products = objective.decay.max() < 1e10 and 1e-20 < self.total_weight < 1e20
         self.products = 0  # Since the preconditioner was built.
         self.spent = 0.0  # On everything, in products.
         self.drift = 0.0  # How far the point has moved since then, roughly.
@@ -74,9 +75,9 @@ class Stepper:
                 return step
         stale = (self.products + 2) * min(self.drift / 0.5, 1) >= cost * 1.5
         if self.inverse is None or stale or (self.direct and cost < 8):
-            self.single &= 1e-10 < abs(point.value) / self.total_weight < 1e10
+            self.single_products &= 1e-10 < abs(point.value) / self.total_weight < 1e10
             self.inverse = None  # Free the old one first.
-            self.inverse = kind(point, SINGLE if self.single else DOUBLE)
+            self.inverse = kind(point, SINGLE if self.single_products else DOUBLE)
             self.products, self.drift, self.spent = 0, 0.0, self.spent + cost
             self.secants, self.built_at = Secants(), point.theta
             if kind is Exact and not self.corrected:
@@ -135,13 +136,13 @@ class Stepper:
         if len(self.ladder) > 1:
             del self.ladder[0]
             return True
-        was_single, self.single = self.single, False
+        was_single, self.single_products = self.single_products, False
         return was_single and self.ladder[0].kind is not Exact
 
     def can_sharpen(self, patience: float = 1) -> bool:
         """Say whether the problem is so small that more digits take no noticeable time."""
-        kind, _, cost = self.ladder[-1]
-        return kind is Exact and (cost + 10) * self.unit < patience * SHARPENING
+        last = self.ladder[-1]
+        return last.kind is Exact and (last.threshold + 10) * self.unit < patience * SHARPENING
 
     def sharpen(self) -> None:
         """From now on, give steps that are right in every coordinate."""
