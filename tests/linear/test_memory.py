@@ -45,6 +45,7 @@ def in_two_blocks(X):
         (17_000, 200, 2, np.float32, [], 1),
         (100, 30_000, 3, np.float64, [], 1),
         (100, 30_000, 3, np.float32, ["units"], 1),
+        (600, 6_000, 2, np.float32, ["powers", "offsets"], 1),
         (12_000, 200, 4, np.float32, ["twins", "offsets"], 1),
         (12_000, 200, 4, np.float32, ["units"], 1),
         (12_000, 200, 4, np.float32, [], 0),

@@ -18,6 +18,7 @@ from softmaxbook.linear import (
     LogisticRegression,
     Objective,
     SoftmaxRegression,
+    rowspace,
 )
 from softmaxbook.linear.expansion import BlockedObjective
 from softmaxbook.linear.factor import (
@@ -82,6 +83,28 @@ def test_on_tall_wide_and_imbalanced_data(m, n, K, faults, imbalance, container)
     X, y = table(np.random.default_rng(1), m, n, K, faults, 2, imbalance)
     X = container(X)
     assert excess(classifier(y).fit(X, y), X, y) < 1e-6
+
+
+@settings(max_examples=40)
+@given(
+    generators, st.sampled_from([2, 3]), st.booleans(), st.sampled_from([np.float32, np.float64])
+)
+def test_wide_data_with_offsets_and_a_few_huge_columns_needs_no_qr(rng, K, intercept, dtype):
+    X, y = table(rng, 20, 150, K, ["offsets"] if intercept else [])
+    X[:, :3] = rng.normal(size=(20, 3)) * 10 ** rng.uniform(5, 8, 3)
+    X = X.astype(dtype)
+    with patch.object(rowspace, "by_reflections", side_effect=AssertionError):
+        model = classifier(y, 1.0, intercept).fit(X, y)
+    assert excess(model, X, y) < 1e-6
+
+
+def test_wide_data_with_repeated_rows():
+    X, y = table(np.random.default_rng(0), 20, 150, 3)
+    X[10:] = X[:10]
+    with patch.object(rowspace, "by_reflections", wraps=rowspace.by_reflections) as reflected:
+        model = SoftmaxRegression().fit(X, y)
+    assert reflected.called
+    assert excess(model, X, y) < 1e-6
 
 
 @pytest.mark.parametrize("load", [load_breast_cancer, load_wine, load_digits])

@@ -32,8 +32,8 @@ def take_rows(X: Matrix, rows: slice | Array) -> Matrix:
         return X[rows]
     start, stop, _ = rows.indices(X.shape[0])
     ends = X.indptr[start : stop + 1]
-    stored = slice(ends[0], ends[-1])
-    parts = X.data[stored], X.indices[stored], ends - ends[0]
+    entries = slice(ends[0], ends[-1])
+    parts = X.data[entries], X.indices[entries], ends - ends[0]
     return sparse.csr_array(parts, (stop - start, X.shape[1]))
 
 
@@ -87,11 +87,12 @@ class Design:
 
     def lazily(self, rows: Array) -> "Design":
         """Return ``self[rows]``, without copying a large dense matrix."""
+        X = self.features
         if self.is_sparse:
             return self[rows]
-        earlier = getattr(self.features, "rows", None)
-        features = Deferred.of(self.features, rows=rows if earlier is None else earlier[rows])
-        return Design(features, self.intercept, self.reach)
+        if self.is_deferred and X.rows is not None:
+            rows = X.rows[rows]
+        return Design(Deferred.of(X, rows=rows), self.intercept, self.reach)
 
     def __matmul__(self, theta: Array) -> Array:
         slopes = theta[self.intercept :]

@@ -79,8 +79,8 @@ class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
 
         Reaching the minimum comes first, though. Ill-conditioned or unpenalised data can need the
         whole Hessian or a block of it for each class, and these outgrow an `X` that is nearly
-        square, has many classes, or holds small integers. Ill-conditioned data with over twice as
-        many columns as rows is copied once in float64.
+        square, has many classes, or holds small integers. Wide data is copied once in float64 if
+        its rows repeat, or many of its columns dwarf the others.
         """
         design = Design.checked(X, check_flag(self.fit_intercept, "fit_intercept"))
         weight = check_weights(sample_weight, design.shape[0])

@@ -10,17 +10,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from operator import iadd
+from typing import TypeAlias
 
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
 from softmaxbook._threads import equal_runs, map_threads
-from softmaxbook.linear.deferred import FEW_ENTRIES
+from softmaxbook.linear.coordinates import Coordinates
+from softmaxbook.linear.deferred import FEW_ENTRIES, Deferred
 from softmaxbook.linear.design import Design, take_columns
 from softmaxbook.linear.factor import trusted_cholesky
 from softmaxbook.linear.gram import TILE, add_products
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.validation import Array
+
+# New features, and the map from their parameters to those of the original ones.
+Change: TypeAlias = tuple[Array, Callable[[Array], Array]]
 
 MOST_ROWS = 4000
 
@@ -40,7 +45,7 @@ class RowSpace:
 
     @classmethod
     def of(cls, wide: Objective, threads: int) -> "RowSpace":
-        light = by_inner_products(wide, threads)
+        light = by_inner_products(wide.X, wide.room, threads) or by_parting(wide, threads)
         features, restore = light or by_reflections(wide.X)
         square = copy.copy(wide)
         square.X = Design(features, bool(wide.X.intercept))
@@ -51,11 +56,8 @@ class RowSpace:
         return cls(square, restore)
 
 
-def by_inner_products(
-    wide: Objective, threads: int
-) -> tuple[Array, Callable[[Array], Array]] | None:
+def by_inner_products(X: Design, room: float, threads: int) -> Change | None:
     """Find the coordinates by Cholesky's method, unless that would lose digits."""
-    X = wide.X
     (m, n), first = X.features.shape, X.intercept
     runs = equal_runs(n, min(m * n / FEW_ENTRIES / 2, n / TILE), threads)
 
@@ -68,7 +70,7 @@ def by_inner_products(
             add_products(total, columns(run).T, threads=threads)
         return total
 
-    count = threads if 2 * threads * 8 * m**2 < wide.room else 1
+    count = threads if 2 * threads * 8 * m**2 < room else 1
     gram = reduce(iadd, map_threads(inner_products, [runs[i::count] for i in range(count)], count))
     # Centred rows are dependent. A constant feature mends that, and the intercept makes it idle.
     gram += first * gram.diagonal().mean() / m
@@ -84,12 +86,39 @@ def by_inner_products(
     return factor.T, restore
 
 
-def by_reflections(X: Design) -> tuple[Array, Callable[[Array], Array]]:
+def by_parting(wide: Objective, threads: int) -> Change | None:
+    """Try Cholesky's method without the offsets, keeping as they are any columns that dwarf the rest."""
+    X, m, first = wide.X, len(wide.y), wide.X.intercept
+    shift = Coordinates.suited_to(wide).shift.astype(X.dtype)
+    size = column_sizes(X, shift)
+    large = size > np.linalg.norm(np.sort(size)[: len(size) - m // 2]) / 3
+    if not (large.any() or shift.any()):
+        return None
+    shift[large] = 0
+    rest = Deferred.of(X.features, shift=shift, scale=np.where(large, np.inf, 1))
+    if (found := by_inner_products(Design(rest, first), wide.room, threads)) is None:
+        return None
+    features, restore_rest = found
+
+    def restore(theta: Array) -> Array:
+        whole = restore_rest(theta[: first + m])
+        whole[first:][large] = theta[first + m :]
+        whole[:first] -= shift @ whole[first:]
+        return whole
+
+    return np.hstack([features, take_columns(X.features, np.flatnonzero(large))]), restore
+
+
+def column_sizes(X: Design, shift: Array) -> Array:
+    """Return how far each column reaches from its shift."""
+    return reduce(np.maximum, (np.abs(part.features - shift).max(axis=0) for _, part in X.parts()))
+
+
+def by_reflections(X: Design) -> Change:
     """Find the coordinates by QR. With pivoting and the largest features first, none is lost."""
     first = X.intercept
     shift = np.asarray(X.features[:1], float)[0] * first
-    size = reduce(np.maximum, (np.abs(part.features - shift).max(axis=0) for _, part in X.parts()))
-    order, rows = np.argsort(-size), np.empty(X.features.shape)
+    order, rows = np.argsort(-column_sizes(X, shift)), np.empty(X.features.shape)
     for run, part in X.parts():
         rows[run] = (part.features - shift)[:, order]
     basis, factor, pivots = qr(rows.T, overwrite_a=True, mode="economic", pivoting=True)
