@@ -141,3 +141,16 @@ def test_a_missing_value_is_placed(layout, kind):
     for call in model.predict, lambda X: model.fit(X, y):
         with in_pieces(), pytest.raises(ValueError, match="NaN in row 31, column 2"):
             call(layout(X.astype(kind)))
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).max == np.finfo(float).max, reason="no long double")
+def test_a_long_double_beyond_float64_is_refused():
+    X, y = table(np.random.default_rng(0), 40, 3, 2)
+    X = X.astype(np.longdouble)
+    X[5, 1] = np.longdouble("1e400")
+    with (
+        in_pieces(),
+        np.errstate(over="ignore"),
+        pytest.raises(ValueError, match="infinity in row 5, column 1"),
+    ):
+        LogisticRegression().fit(X, y)

@@ -98,12 +98,14 @@ def test_wide_data_with_offsets_and_a_few_huge_columns_needs_no_qr(rng, K, inter
     assert excess(model, X, y) < 1e-6
 
 
-def test_wide_data_with_repeated_rows():
-    X, y = table(np.random.default_rng(0), 20, 150, 3)
-    X[10:] = X[:10]
+@pytest.mark.parametrize(("size", "needs_qr"), [(1, False), (1e4, True)])
+@pytest.mark.parametrize("K", [2, 3])
+def test_wide_data_with_repeated_rows(size, needs_qr, K):
+    X, y = table(np.random.default_rng(0), 20, 150, K)
+    X = size * np.r_[X[:10], X[:10]]
     with patch.object(rowspace, "by_reflections", wraps=rowspace.by_reflections) as reflected:
-        model = SoftmaxRegression().fit(X, y)
-    assert reflected.called
+        model = classifier(y).fit(X, y)
+    assert reflected.called == needs_qr
     assert excess(model, X, y) < 1e-6
 
 

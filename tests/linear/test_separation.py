@@ -1,5 +1,7 @@
 """With no penalty, a fit is refused exactly when the likelihood has no single maximum."""
 
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,18 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from softmaxbook.linear import LogisticRegression, SeparationError, SoftmaxRegression
+from softmaxbook.linear import (
+    Bernoulli,
+    Categorical,
+    LogisticRegression,
+    Objective,
+    SeparationError,
+    SoftmaxRegression,
+    margins,
+)
+from softmaxbook.linear.expansion import BlockedObjective
+from softmaxbook.linear.separation import near_a_maximum
+from softmaxbook.linear.solver.iteration import iterates
 from tests.linear.nasty import classifier, containers, disguised, generators, table, whole_numbers
 from tests.linear.oracles import excess, parameters, refined, separated, with_ones
 
@@ -92,3 +105,47 @@ def test_a_row_of_tiny_weight_is_enough():
     X, y, weight = np.c_[[1, 2, 3, 4]], np.array([0, 1, 0, 1]), [1, 1e-9, 1, 1]
     model = LogisticRegression(0).fit(X, y, weight)
     np.testing.assert_allclose(parameters(model), refined(model, X, y, weight), rtol=1e-5)
+
+
+@settings(max_examples=60)
+@given(generators, st.sampled_from([2, 3, 4]), st.sampled_from([10**2, 10**3, 10**7]), containers)
+def test_a_total_with_a_few_slips(rng, K, top, container):
+    X, y = rng.integers(top, size=(300, 5)), np.arange(300) % K
+    X[:, 2] = X[:, 0] + X[:, 1] + rng.choice([0, 9000])
+    X[: K - 1, 2] += 1  # One row of each class but the last.
+    with pytest.raises(SeparationError, match=r"^Columns 0, 1 and 2 together"):
+        classifier(y, 0).fit(container(X), y)
+    X[K - 1, 2] += 1
+    model = classifier(y, 0).fit(container(X), y)
+    # The slips alone fix that combination, so their rows are fitted in equal shares.
+    np.testing.assert_allclose(model.predict_proba(X[:K]).sum(axis=0), 1, atol=1e-4)
+
+
+@pytest.mark.parametrize("far", [1e6, 1e8, 1e10])
+@pytest.mark.parametrize("seed", range(3))
+def test_one_wild_value_needs_no_linear_programme(far, seed, monkeypatch):
+    X, y = table(np.random.default_rng(seed), 1000, 40, 4, signal=3)
+    X[7, 3] = far
+    monkeypatch.delattr(margins, "linprog")
+    assert excess(SoftmaxRegression(0).fit(X, y), X, y) < 1e-9
+
+
+@settings(max_examples=150)
+@given(generators)
+def test_no_point_passes_for_near_a_maximum_where_there_is_none(rng):
+    X, y = whole_numbers(rng)
+    assume(separated(X, y) and np.linalg.matrix_rank(with_ones(X, True)) > X.shape[1])
+    family = Categorical(y.max() + 1) if y.max() > 1 else Bernoulli()
+    objective = Objective(family, X, y, sample_weight=np.exp(rng.normal(size=len(y))))
+    with np.errstate(all="ignore"):
+        for iterate in islice(iterates(BlockedObjective(objective), thorough=True), 60):
+            assert not near_a_maximum(iterate.point)
+
+
+@given(generators, st.integers(5, 20), containers)
+def test_one_wild_value_does_not_hide_a_separation(rng, exponent, container):
+    X = np.r_[rng.integers(-3, 4, (60, 3)), [[10.0**exponent, 1, 1]]]
+    side = X @ [1, 2, -1]
+    y = np.where(side == 0, rng.integers(2, size=len(X)), side > 0)
+    with pytest.raises(SeparationError):
+        LogisticRegression(0).fit(container(X), y)

@@ -67,8 +67,7 @@ def null_space(X: Design, offset: Array, rounding: float) -> Array:
 def by_factoring(X: Design, offset: Array, rounding: float) -> Array:
     """Return the whole null space, from a triangular factor of X."""
     m, n = X.shape
-    least_squares = BlockedObjective(Objective(Gaussian(), X, np.zeros(m)))
-    factor = hessian_factor(least_squares.expand(np.zeros(n)))
+    factor = column_factor(X)
     length = column_lengths(factor)
     length[length == 0] = 1
     noise = column_noise(length, np.sqrt(m) * offset, rounding)
@@ -78,6 +77,12 @@ def by_factoring(X: Design, offset: Array, rounding: float) -> Array:
     _, sizes, combinations = np.linalg.svd(factor)
     null = combinations[sizes < 1] * length / noise
     return null / np.linalg.norm(null, axis=1, keepdims=True)
+
+
+def column_factor(X: Design) -> Array:
+    """Return an upper triangular R such that ``R.T @ R`` is ``X.T @ X``."""
+    least_squares = BlockedObjective(Objective(Gaussian(), X, np.zeros(X.shape[0])))
+    return hessian_factor(least_squares.expand(np.zeros(X.shape[1])))
 
 
 def by_probing(X: Design, offset: Array, rounding: float) -> Array | None:

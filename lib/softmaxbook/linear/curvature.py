@@ -26,6 +26,9 @@ class ScalarCurvature:
     def diagonal(self, dtype: np.dtype) -> Array:
         return self.variance.astype(dtype, copy=False)[:, None]
 
+    def squared(self, unit: float) -> "ScalarCurvature":
+        return ScalarCurvature((self.variance / unit) ** 2)
+
     def add_hessian(self, total: Array, X: Design, threads: int = 1) -> Array:
         return X.add_gram(total, self.variance.astype(float, copy=False), threads=threads)
 
@@ -84,6 +87,13 @@ class SoftmaxCurvature:
         if self.is_weighted:
             miss *= self.weight[:, None]
         return miss
+
+    def squared(self, unit: float) -> "SoftmaxCurvature":
+        """Return the curvature with each ``weight / unit`` and each rival's probability squared."""
+        residual, own = self.residual**2, (np.arange(len(self.y)), self.y)
+        residual[own] = 0
+        residual[own] = -np.minimum(residual.sum(axis=1), 1)
+        return SoftmaxCurvature(residual, self.y, (self.weight / unit) ** 2)
 
     def add_hessian(self, total: Array, X: Design, threads: int = 1) -> Array:
         """Add the loss's Hessian in every class but the first to the lower triangle of `total`."""

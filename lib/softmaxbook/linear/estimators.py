@@ -75,12 +75,12 @@ class LinearClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         Notes
         -----
         A dense fit takes less than 2.5 times the memory of `X`, plus a few arrays of m by K and a
-        few megabytes. A frame or list counts as the one array that holds its values.
+        few megabytes. Here `X` counts as an array of float64, unless it is float32.
 
         Reaching the minimum comes first, though. Ill-conditioned or unpenalised data can need the
         whole Hessian or a block of it for each class, and these outgrow an `X` that is nearly
-        square, has many classes, or holds small integers. Wide data is copied once in float64 if
-        its rows repeat, or many of its columns dwarf the others.
+        square or has many classes. Wide data is copied once in float64 if its values are large
+        beside the decay, and its rows are nearly dependent or many columns dwarf the others.
         """
         design = Design.checked(X, check_flag(self.fit_intercept, "fit_intercept"))
         weight = check_weights(sample_weight, design.shape[0])

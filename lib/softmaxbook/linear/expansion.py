@@ -120,10 +120,6 @@ class BlockedObjective:
             curvatures.append(curvature)
         return Expansion(self, theta, value, gradient, curvatures)
 
-    def largest_change(self, step: Array) -> float:
-        """Return the most by which a step changes any score."""
-        return float(max(self.map(lambda block: np.abs(block.design(DOUBLE) @ step).max())))
-
 
 @dataclass
 class Expansion:

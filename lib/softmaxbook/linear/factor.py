@@ -18,6 +18,7 @@ from softmaxbook.linear.validation import Array
 
 # Forming the Hessian squares the condition number. Beyond this, too few digits are left.
 LEAST_RECIPROCAL_CONDITION = 1e-5
+ROUGH_CONDITION = 1e-6  # This leaves four digits, which is enough for a step or a bound.
 
 
 def hessian_factor(point: Expansion, least: float = LEAST_RECIPROCAL_CONDITION) -> Array:
@@ -50,11 +51,16 @@ def column_lengths(factor: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->j", factor, factor))
 
 
-def solve(factor: Array, gradient: Array, noise: Array | float = 0.0) -> Array:
+def free_entries(gradient: Array) -> Array:
+    """Return a gradient's entries in the order of the factor's columns."""
+    return gradient if gradient.ndim == 1 else gradient[:, 1:].T.ravel()
+
+
+def solve(factor: Array, gradient: Array) -> Array:
     """Return the inverse Hessian times a gradient, centred over the classes if there are any."""
+    free, _ = lapack.dpotrs(factor, free_entries(gradient))
     if gradient.ndim == 1:
-        return lapack.dpotrs(factor, gradient + noise)[0]
-    free, _ = lapack.dpotrs(factor, gradient[:, 1:].T.ravel() + noise)
+        return free
     step = np.zeros(gradient.shape)
     step[:, 1:] = free.reshape(-1, len(gradient)).T
     return centred(step)
@@ -124,7 +130,7 @@ def absorb_rows(
     factor: Array, blocks: Sequence[Block], curvatures: Sequence[Curvature], K: int
 ) -> Array:
     """Overwrite a triangular factor with the one whose square has these rows' Hessian added."""
-    size, free = len(factor), slice(K > 1, None)
+    size, free = len(factor), slice(int(K > 1), None)
     for block, curvature in zip(blocks, curvatures, strict=True):
         for rows, features in block.X.chunks(max(CHUNK_ENTRIES // size, TILE) // K + 1):
             root, X = curvature.root(rows)[:, :, free], block.X.with_ones(features)

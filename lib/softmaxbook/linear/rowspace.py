@@ -45,7 +45,7 @@ class RowSpace:
 
     @classmethod
     def of(cls, wide: Objective, threads: int) -> "RowSpace":
-        light = by_inner_products(wide.X, wide.room, threads) or by_parting(wide, threads)
+        light = by_inner_products(wide.X, wide, threads) or by_parting(wide, threads)
         features, restore = light or by_reflections(wide.X)
         square = copy.copy(wide)
         square.X = Design(features, bool(wide.X.intercept))
@@ -56,8 +56,8 @@ class RowSpace:
         return cls(square, restore)
 
 
-def by_inner_products(X: Design, room: float, threads: int) -> Change | None:
-    """Find the coordinates by Cholesky's method, unless that would lose digits."""
+def by_inner_products(X: Design, wide: Objective, threads: int) -> Change | None:
+    """Find the coordinates of X's rows by Cholesky's method, unless that would lose digits."""
     (m, n), first = X.features.shape, X.intercept
     runs = equal_runs(n, min(m * n / FEW_ENTRIES / 2, n / TILE), threads)
 
@@ -70,12 +70,15 @@ def by_inner_products(X: Design, room: float, threads: int) -> Change | None:
             add_products(total, columns(run).T, threads=threads)
         return total
 
-    count = threads if 2 * threads * 8 * m**2 < room else 1
+    count = threads if 2 * threads * 8 * m**2 < wide.room else 1
     gram = reduce(iadd, map_threads(inner_products, [runs[i::count] for i in range(count)], count))
     # Centred rows are dependent. A constant feature mends that, and the intercept makes it idle.
     gram += first * gram.diagonal().mean() / m
-    factor = trusted_cholesky(gram, 1e-4)
-    if factor is None:
+    # Other dependence is mended by a ridge just above rounding, if the decay makes that harmless.
+    ridge, steepest = 1e-15 * gram.trace(), wide.weight.max() * max(1, np.abs(wide.y).max())
+    if harmless := ridge * steepest < 1e-7 * wide.decay.max():
+        gram.flat[:: m + 1] += ridge
+    if (factor := trusted_cholesky(gram, 0 if harmless else 1e-4)) is None:
         return None
 
     def restore(theta: Array) -> Array:
@@ -96,7 +99,7 @@ def by_parting(wide: Objective, threads: int) -> Change | None:
         return None
     shift[large] = 0
     rest = Deferred.of(X.features, shift=shift, scale=np.where(large, np.inf, 1))
-    if (found := by_inner_products(Design(rest, first), wide.room, threads)) is None:
+    if (found := by_inner_products(Design(rest, first), wide, threads)) is None:
         return None
     features, restore_rest = found
 

@@ -5,9 +5,12 @@ margin and lowers none, a margin being an example's own score less that of anoth
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from math import prod
 from typing import NoReturn
 
 import numpy as np
+from scipy.linalg import lapack
 
 from softmaxbook.linear.collinearity import dependent_columns
 from softmaxbook.linear.columns import Names, list_columns
@@ -15,7 +18,7 @@ from softmaxbook.linear.coordinates import column_range
 from softmaxbook.linear.deferred import DOUBLE
 from softmaxbook.linear.design import Design, take_columns
 from softmaxbook.linear.expansion import BlockedObjective, Expansion
-from softmaxbook.linear.factor import column_lengths, hessian_factor, solve
+from softmaxbook.linear.factor import ROUGH_CONDITION, column_lengths, free_entries, hessian_factor
 from softmaxbook.linear.margins import margins, scores, separating_direction
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import thinning
@@ -27,7 +30,8 @@ from softmaxbook.linear.validation import Array
 
 __all__ = ["SeparationError"]
 
-PATIENCE = 40  # Newton steps.
+# Newton steps to wait for a verdict: more with many parameters, whose linear programme is slow.
+PATIENCE, LONG_PATIENCE = 40, 150
 FEW_PARAMETERS = 100
 WIDE_MARGIN = 16  # Odds of ten million to one.
 SHORT = 0.25  # A change in the scores that moves no margin by nearly 1.
@@ -55,8 +59,9 @@ def watched(steps: Iterator[Iterate], objective: Objective, names: Names) -> Ite
     in_doubt = True
     # Every example is on its own side once the whole loss is less than one coin toss costs.
     coin_toss = np.log(2) * objective.weight.min()
+    patience = PATIENCE if prod(objective.shape) <= FEW_PARAMETERS else LONG_PATIENCE
     for count, iterate in enumerate(steps):
-        ripe = iterate.converged or 0 < iterate.point.value < coin_toss or count == PATIENCE
+        ripe = iterate.converged or 0 < iterate.point.value < coin_toss or count == patience
         if in_doubt and (ripe or runs_away(iterate)):
             require_overlap(iterate, names)
             in_doubt = False
@@ -154,26 +159,30 @@ def refuse(names: Names, columns: Array, verb: str) -> NoReturn:
 
 
 def near_a_maximum(point: Expansion) -> bool:
-    """Prove that a maximum exists, if the Newton step from this point is short.
+    """Prove that a maximum exists, if the gradient at this point is small enough.
 
-    After a Newton step the linearised probabilities meet the likelihood equations exactly. They
-    are all positive if no margin moves by 1, and positive probabilities that meet the equations
-    rule out separation. It is enough to adjust the probabilities of some rows, which spares tall
-    data. The step must stay short when noise well above rounding is added to the gradient or taken
-    from it, so that a gradient lost in rounding cannot pass.
+    A separating direction d raises each margin by some a >= 0. If r is that margin's weighted
+    residual, the loss falls along d at the rate sum(r a), which is at least the length of the
+    vector (r a). That length is at least ``|R @ d|``, where R is the Hessian's factor with every
+    residual squared. So a gradient g with ``|inv(R.T) @ g| < 1`` rules d out. R may come from only
+    some of the rows, which spares tall data. It must be far enough from singular that rounding
+    cannot have hidden the slope.
     """
-    source, rng = point.source, np.random.default_rng(0)
-    for stride in thinning(len(source.objective.y), point.theta.size):
+    objective = point.source.objective
+    m, unit = len(objective.y), objective.weight.max()
+    for stride in thinning(m, point.theta.size):
         local = point
         if stride > 1:
-            sample = source.objective.batch(slice(0, None, stride))
+            sample = objective.batch(slice(0, None, stride))
+            sample.weight = objective.weight[::stride]
             local = BlockedObjective(sample).expand(point.theta)
-        factor = hessian_factor(local)
-        noise = rng.normal(size=len(factor)) * column_lengths(factor)
-        noise *= 1e-13 * np.sqrt(abs(point.value))
-        steps = (solve(factor, point.gradient, sign * noise) for sign in (1, -1))
-        if all(stride * local.source.largest_change(step) < SHORT for step in steps):
-            return True
+        squares = [curvature.squared(unit) for curvature in local.curvatures]
+        factor = hessian_factor(replace(local, curvatures=squares), ROUGH_CONDITION)
+        slope, singular = lapack.dtrtrs(factor, free_entries(point.gradient) / unit, trans=1)
+        if not singular and np.linalg.norm(slope) < 0.5:
+            factor /= column_lengths(factor)
+            if lapack.dtrcon(factor)[0] > ROUNDING * np.sqrt(m * stride):
+                return True
     return False
 
 

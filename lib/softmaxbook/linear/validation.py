@@ -37,7 +37,8 @@ def as_numbers(X: Matrix) -> Matrix:
     if type(X) is pd.DataFrame and X.size and all(map(is_number, kinds := set(X.dtypes.values))):
         X = X.to_numpy(np.result_type(*kinds))
     if type(X) in (np.ndarray, np.memmap) and X.ndim == 2 and X.size and is_number(X.dtype):
-        return np.asarray(X)
+        # A long double is narrowed first, so that one too large is found to be infinite.
+        return np.asarray(X, float if X.itemsize > 8 else None)
     if type(X) in CSR and X.ndim == 2 and all(X.shape) and X.dtype in FLOATS:
         return X if type(X) is sparse.csr_array else sparse.csr_array(X)
     if isinstance(X, pd.DataFrame):

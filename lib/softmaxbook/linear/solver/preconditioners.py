@@ -16,14 +16,12 @@ from softmaxbook.linear.curvature import FEW_COLUMNS, Curvature
 from softmaxbook.linear.deferred import DOUBLE
 from softmaxbook.linear.design import FEW_CLASSES, centred
 from softmaxbook.linear.expansion import Block, Expansion
-from softmaxbook.linear.factor import hessian_factor, solve
+from softmaxbook.linear.factor import ROUGH_CONDITION, hessian_factor, solve
 from softmaxbook.linear.objective import Objective
 from softmaxbook.linear.sampling import important_rows
 from softmaxbook.linear.solver.costs import THREAD_MICROSECONDS, gram_cost, product_cost
 from softmaxbook.linear.solver.wild import ordinary_curvature
 from softmaxbook.linear.validation import Array
-
-ROUGH_CONDITION = 1e-6  # It leaves a step four digits, and the next step mends the rest.
 
 
 class Preconditioner(ABC):
