@@ -7,11 +7,14 @@ from scipy.sparse.linalg import lsqr
 
 from softmaxbook.linear.columns import Names, list_columns
 from softmaxbook.linear.coordinates import Coordinates
+from softmaxbook.linear.curvature import ScalarCurvature
 from softmaxbook.linear.design import Design
-from softmaxbook.linear.expansion import BlockedObjective
-from softmaxbook.linear.factor import column_lengths, hessian_factor
-from softmaxbook.linear.families import Gaussian
-from softmaxbook.linear.objective import Objective
+from softmaxbook.linear.factor import (
+    LEAST_RECIPROCAL_CONDITION,
+    absorb_rows,
+    column_lengths,
+    trusted_cholesky,
+)
 from softmaxbook.linear.sampling import thinning
 from softmaxbook.linear.validation import Array
 
@@ -81,8 +84,10 @@ def by_factoring(X: Design, offset: Array, rounding: float) -> Array:
 
 def column_factor(X: Design) -> Array:
     """Return an upper triangular R such that ``R.T @ R`` is ``X.T @ X``."""
-    least_squares = BlockedObjective(Objective(Gaussian(), X, np.zeros(X.shape[0])))
-    return hessian_factor(least_squares.expand(np.zeros(X.shape[1])))
+    n, ones = X.shape[1], np.ones(X.shape[0])
+    if (factor := trusted_cholesky(X.gram(ones), LEAST_RECIPROCAL_CONDITION)) is not None:
+        return factor
+    return absorb_rows(np.zeros((n, n), order="F"), [(X, ScalarCurvature(ones))], 1)
 
 
 def by_probing(X: Design, offset: Array, rounding: float) -> Array | None:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from softmaxbook._threads import equal_runs
 from softmaxbook.linear.deferred import DOUBLE, FEW_ENTRIES, Deferred, gather, stored
-from softmaxbook.linear.gram import TILE, add_products, mirror
+from softmaxbook.linear.gram import TILE, add_products, mirror, product
 from softmaxbook.linear.validation import Array, Matrix, measured_features
 
 CHUNK_ENTRIES = 100_000
@@ -223,14 +223,12 @@ class Transpose:
     ones: Array
 
     def __matmul__(self, values: Array) -> Array:
-        if not isinstance(self.features, np.ndarray):
-            product = self.features @ values
+        if isinstance(self.features, np.ndarray):
+            slopes = product(values.T, self.features.T).T
         else:
-            # `matmul` keeps other threads waiting if its result is small; `dot` copies strided input.
-            multiply = np.dot if self.features.flags.forc else np.matmul
-            product = multiply(values.T, self.features.T).T
+            slopes = self.features @ values
         if not self.intercept:
-            return product
-        whole = np.empty_like(product, shape=(len(product) + 1, *product.shape[1:]))
-        whole[0], whole[1:] = np.dot(self.ones, values), product
+            return slopes
+        whole = np.empty_like(slopes, shape=(len(slopes) + 1, *slopes.shape[1:]))
+        whole[0], whole[1:] = np.dot(self.ones, values), slopes
         return whole

@@ -4,7 +4,7 @@ With several classes, the first is the reference: its parameters are left out, w
 directions in which the loss is flat.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -12,7 +12,7 @@ from scipy.linalg import blas, lapack
 from softmaxbook.linear.curvature import Curvature, ScalarCurvature, SoftmaxCurvature
 from softmaxbook.linear.deferred import DOUBLE, FEW_ENTRIES
 from softmaxbook.linear.design import CHUNK_ENTRIES, Design, centred, centring
-from softmaxbook.linear.expansion import Block, Expansion
+from softmaxbook.linear.expansion import Expansion
 from softmaxbook.linear.gram import TILE
 from softmaxbook.linear.validation import Array
 
@@ -71,7 +71,8 @@ def lower_hessian(point: Expansion) -> Array:
     source, decay = point.source, point.source.objective.decay.ravel()
     n, K = len(decay), source.objective.width
     shape = (n * max(K - 1, 1),) * 2
-    if 2 * source.threads * 8 * shape[0] ** 2 < source.objective.room:  # Each thread sums its own.
+    # Summing apart, a thread holds its sum, a term of it, and about as much again.
+    if 3 * source.threads * 8 * shape[0] ** 2 < source.objective.room:
         hessian = point.total(
             lambda block, curvature: curvature.add_hessian(np.zeros(shape), block.X)
         )
@@ -94,9 +95,12 @@ def whitened_factor(point: Expansion, least: float) -> Array | None:
     With K classes this takes about 1 / (2K) of the arithmetic of `orthogonal_factor`.
     """
     source, K = point.source, point.source.objective.width
-    pooled = [ScalarCurvature(each.diagonal(DOUBLE).mean(axis=1)) for each in point.curvatures]
+    pooled = (
+        (block.X, ScalarCurvature(each.diagonal(DOUBLE).mean(axis=1)))
+        for block, each in point.pieces
+    )
     roots = np.sqrt(source.objective.decay.ravel())
-    n, basis = len(roots), absorb_rows(np.diag(roots).T, source.blocks, pooled, 1)
+    n, basis = len(roots), absorb_rows(np.diag(roots).T, pooled, 1)
 
     def whiten(rows: Array) -> Array:
         return blas.dtrsm(1.0, basis, rows, side=1, overwrite_b=True)
@@ -123,17 +127,15 @@ def orthogonal_factor(point: Expansion) -> Array:
     coupling = np.linalg.qr(centring(K, DOUBLE)[:, 1:]).R if K > 1 else np.eye(1)
     # Transposed twice, it is stored column by column, and LAPACK can update it in place.
     factor = np.kron(coupling.T, np.diag(np.sqrt(objective.decay.ravel()))).T
-    return absorb_rows(factor, point.source.blocks, point.curvatures, K)
+    return absorb_rows(factor, ((block.X, each) for block, each in point.pieces), K)
 
 
-def absorb_rows(
-    factor: Array, blocks: Sequence[Block], curvatures: Sequence[Curvature], K: int
-) -> Array:
+def absorb_rows(factor: Array, pieces: Iterable[tuple[Design, Curvature]], K: int) -> Array:
     """Overwrite a triangular factor with the one whose square has these rows' Hessian added."""
     size, free = len(factor), slice(int(K > 1), None)
-    for block, curvature in zip(blocks, curvatures, strict=True):
-        for rows, features in block.X.chunks(max(CHUNK_ENTRIES // size, TILE) // K + 1):
-            root, X = curvature.root(rows)[:, :, free], block.X.with_ones(features)
-            below = np.einsum("irk,ij->irkj", root, X).reshape(-1, size)
+    for X, curvature in pieces:
+        for rows, features in X.chunks(max(CHUNK_ENTRIES // size, TILE) // K + 1):
+            root = curvature.root(rows)[:, :, free]
+            below = np.einsum("irk,ij->irkj", root, X.with_ones(features)).reshape(-1, size)
             factor = lapack.dtpqrt(0, min(size, 32), factor, below, overwrite_a=True)[0]
     return factor

@@ -10,11 +10,17 @@ from softmaxbook.linear.validation import Array
 TILE = 400
 
 
+def product(left: Array, right: Array) -> Array:
+    """Return ``left @ right``, where `right` is large and the result may be small."""
+    # `matmul` keeps other threads waiting if its result is small; `dot` copies strided input.
+    return np.dot(left, right) if right.flags.forc else left @ right
+
+
 def add_products(total: Array, columns: Array, subtract: bool = False, threads: int = 1) -> None:
     """Add ``columns.T @ columns`` to `total`, or subtract it. Only the lower triangle is whole."""
     combine = np.subtract if subtract else np.add
     if len(total) <= TILE:
-        combine(total, columns.T @ columns, out=total)
+        combine(total, product(columns.T, columns), out=total)
         return
 
     def add(runs: tuple[slice, slice]) -> None:
