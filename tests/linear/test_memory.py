@@ -106,3 +106,11 @@ def test_a_rare_word_is_named_without_a_dense_matrix(peak):
     with pytest.raises(SeparationError, match=r"^Column 5000 separates"):
         LogisticRegression(0).fit(X, rng.integers(2, size=20_000))
     assert peak() < 50e6
+
+
+def test_firths_correction_keeps_sparse_data_sparse(peak):
+    rng = np.random.default_rng(0)
+    X = sparse.random_array((50_000, 80), density=0.02, format="csr", rng=rng)
+    peak()
+    LogisticRegression(0, firth=True).fit(X, rng.integers(2, size=50_000))
+    assert peak() < 20e6  # Dense, X would take 32 MB.

@@ -159,13 +159,14 @@ class Design:
         ones = sparse.csr_array(np.ones((self.shape[0], self.intercept)))
         return sparse.hstack([ones, sparse.csr_array(self.astype(DOUBLE).features)], format="csr")
 
-    def runs(self) -> list[slice]:
-        """Cut the rows into runs so short that a copy of one does not matter."""
-        return equal_runs(self.shape[0], self.entries / FEW_ENTRIES, 1)
+    def runs(self, dense: bool = False) -> list[slice]:
+        """Cut the rows into runs so short that a copy of one does not matter, even a `dense` one."""
+        m, n = self.shape
+        return equal_runs(m, (m * n if dense else self.entries) / FEW_ENTRIES, 1)
 
-    def parts(self) -> Iterator[tuple[slice, "Design"]]:
+    def parts(self, dense: bool = False) -> Iterator[tuple[slice, "Design"]]:
         """Yield each of the `runs`, and its part of the matrix in float64."""
-        for rows in (runs := self.runs()):
+        for rows in (runs := self.runs(dense)):
             yield rows, (self[rows] if runs[1:] else self).astype(DOUBLE)
 
     def chunks(self, size: int, chosen: Array | None = None) -> Iterator[tuple[slice, Array]]:

@@ -23,11 +23,11 @@ class FirthExpansion(Expansion):
     def hessian_product(self, direction: Array) -> Array:
         X = self.source.objective.X
         information_change = np.zeros_like(self.whitening)
-        for rows, part in X.parts():
+        for rows, part in X.parts(dense=True):
             Z = part @ self.whitening
             information_change += (Z.T * (self.slope[rows] * (part @ direction))) @ Z
         product = super().hessian_product(direction)
-        for rows, part in X.parts():
+        for rows, part in X.parts(dense=True):
             Z = part @ self.whitening
             leverage_fall = np.einsum("ij,ij->i", Z @ information_change, Z)
             terms = self.slope[rows] * leverage_fall - self.bend[rows] * (part @ direction)
@@ -55,7 +55,9 @@ class FirthObjective(BlockedObjective):
             bend[rows] *= spread
             return part.T @ (slope[rows] * spread)
 
-        gradient = plain.gradient - sum(map_threads(derivatives, X.runs(), self.threads)) / 2
+        gradient = (
+            plain.gradient - sum(map_threads(derivatives, X.runs(dense=True), self.threads)) / 2
+        )
         return FirthExpansion(
             self, theta, value, gradient, plain.curvatures, whitening, slope, bend
         )

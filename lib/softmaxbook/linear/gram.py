@@ -30,11 +30,10 @@ def add_products(total: Array, columns: Array, subtract: bool = False, threads: 
     map_threads(add, list(combinations_with_replacement(tile_runs(len(total)), 2)), threads)
 
 
-def mirror(total: Array) -> Array:
-    """Fill in the tiles that `add_products` leaves out, and return the whole."""
+def mirror(total: Array) -> None:
+    """Fill in the tiles that `add_products` leaves out."""
     for left, right in combinations(tile_runs(len(total)), 2):
         total[left, right] = total[right, left].T
-    return total
 
 
 def tile_runs(size: int) -> list[slice]:

@@ -82,7 +82,7 @@ def search(
     totals = sum(part.T @ ((chosen[run] - 1 / K) / size[run]) for run, part in X.parts())
     mean_margin = basis.T @ totals / m
     priority = np.where(chosen, np.inf, np.abs(margins(X, labels, theta)))
-    every_class = sparse.block_diag([basis] * (K - 1), format="csr")
+    every_class = sparse.block_diag([sparse.csr_array(basis)] * (K - 1), format="csr")
     constraints = sparse.csr_array((0, n * (K - 1)))
     while (count := min(int(np.isfinite(priority).sum()), 2 * n * (K - 1) + 50)) > 0:
         rows, rivals = np.divmod(np.argpartition(priority, count - 1, axis=None)[:count], K)
